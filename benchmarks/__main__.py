@@ -1,0 +1,37 @@
+"""Print the figures of every `bench_*.py` module, or of those named: `nox -s bench -- lab`."""
+
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.measure import Figure
+
+
+def row(figure: Figure) -> str:
+    goal = "no target"
+    if figure.target is not None:
+        goal = f"at most {figure.target:g}: {'met' if figure.ratio <= figure.target else 'MISSED'}"
+    return (
+        f"{figure.name:<62}{figure.ours:>9.3f} /{figure.baseline:>9.3f} {figure.unit:<3}"
+        f"= {figure.ratio:>5.2f}  ({goal})"
+    )
+
+
+def main(chosen: list[str]) -> None:
+    files = sorted(Path(__file__).parent.glob("bench_*.py"))
+    known = [file.stem.removeprefix("bench_") for file in files]
+    if unknown := set(chosen) - set(known):
+        sys.exit(f"No benchmark {', '.join(sorted(unknown))}. Choose from: {', '.join(known)}")
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}")
+    for name in chosen or known:
+        with tempfile.TemporaryDirectory() as scratch:
+            for figure in importlib.import_module(f"benchmarks.bench_{name}").run(Path(scratch)):
+                print(row(figure), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Put one Agent Skill on Codex, Claude Code and WorkBuddy without widening its permissions."""
