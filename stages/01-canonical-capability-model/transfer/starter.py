@@ -1,0 +1,24 @@
+"""Stage 01 transfer challenge: two tests of your own, for an office skill.
+
+1. The scenario. A document reviewer requires `read_files` and lists `git` as optional. On a
+   host that offers only `{"read_files"}`, nothing is missing.
+2. Write a test that would catch a module that treats a capability marked `required=False` as
+   though the skill could not work without it. Use a contract of your own.
+
+`nox -s stage-01` judges this file. Each test must assert something and pass on the course's
+solution, and together they must catch the main fault, the one in part 2: a test catches a fault
+by failing on it. The report also counts how many of all the stage's faults you catch, so add
+more tests if you want every one.
+"""
+
+from forge.adapters.capabilities import CapabilityRequirement, SkillContract, missing_capabilities
+
+
+def test_document_reviewer_misses_nothing_on_a_host_that_reads():
+    """The scenario: optional `git` is absent, and nothing is missing."""
+    raise NotImplementedError
+
+
+def test_optional_need_is_never_counted_as_required():
+    """Your own: fail when an optional need is counted as required."""
+    raise NotImplementedError

@@ -1,0 +1,29 @@
+"""Stage 05 transfer challenge: two tests of your own, for a music skill.
+
+1. The scenario. Define a dataclass with the one field `target_path`, and normalise an instance
+   that holds `/skills/music-release` for `codex`. The record's platform is `codex`, its
+   `schemaVersion` is 1, and its configuration holds that path.
+2. Write a test that would catch a module that returns a record for a platform that is none of
+   the three. Use a platform name of your own.
+
+`nox -s stage-05` judges this file. Each test must assert something and pass on the course's
+solution, and together they must catch the main fault, the one in part 2: a test catches a fault
+by failing on it. The report also counts how many of all the stage's faults you catch, so add
+more tests if you want every one.
+"""
+
+from dataclasses import dataclass
+
+import pytest
+
+from forge.adapters.config import normalize_plan
+
+
+def test_music_release_plan_becomes_a_codex_record():
+    """The scenario: check the platform, the version and the path."""
+    raise NotImplementedError
+
+
+def test_good_plan_for_an_unknown_platform_gets_no_record():
+    """Your own: fail when an unknown platform gets a record."""
+    raise NotImplementedError

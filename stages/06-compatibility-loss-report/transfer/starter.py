@@ -1,0 +1,26 @@
+"""Stage 06 transfer challenge: two tests of your own, for a music skill.
+
+1. The scenario. A track manager requires `read_files` and lists `git` as optional. On a host
+   that offers only `read_files` it is compatible, has no blockers, and has the one degradation
+   `git`.
+2. Write a test that would catch a module that reports a missing optional capability as a
+   blocker. Use a contract of your own, perhaps one with both kinds of gap.
+
+`nox -s stage-06` judges this file. Each test must assert something and pass on the course's
+solution, and together they must catch the main fault, the one in part 2: a test catches a fault
+by failing on it. The report also counts how many of all the stage's faults you catch, so add
+more tests if you want every one.
+"""
+
+from forge.adapters.capabilities import CapabilityRequirement, SkillContract
+from forge.adapters.compatibility import evaluate
+
+
+def test_track_manager_works_without_git():
+    """The scenario: check all three fields of the report."""
+    raise NotImplementedError
+
+
+def test_optional_gap_is_never_a_blocker():
+    """Your own: fail when an optional gap is listed among the blockers."""
+    raise NotImplementedError

@@ -1,0 +1,58 @@
+"""Judge what a plan means: it must offer all that a skill needs, and permit no more."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from forge.adapters.claude import CAPABILITY_TO_TOOL
+
+_TOOL_TO_CAPABILITY = {tool: name for name, tool in CAPABILITY_TO_TOOL.items()}
+_ACCESS_TO_CAPABILITIES = {"read": {"read_files"}, "write": {"read_files", "write_files"}}
+
+
+@dataclass(frozen=True)
+class ConformanceResult:
+    """The release gate for one host. It has passed when there are no errors."""
+
+    platform: str
+    passed: bool
+    errors: tuple[str, ...]
+
+
+def check_plan(
+    platform: str, configuration: Mapping[str, Any], required_capabilities: Iterable[str]
+) -> ConformanceResult:
+    """Report every error, once, in this order, so that one run shows all there is to mend.
+
+    1. `install path missing`: no key ending in `path` holds a non-empty string.
+    2. `required capability missing`: the offer does not cover what is required.
+    3. `permission escalation`: the configuration permits more than is required.
+    """
+    raise NotImplementedError
+
+
+def _has_install_path(configuration: Mapping[str, Any]) -> bool:
+    raise NotImplementedError
+
+
+def _offer(configuration: Mapping[str, Any]) -> set[str]:
+    """Return `capabilities` if that key is there, even empty.
+
+    Otherwise return all that `tools`, `allowed_tools` and `workspace_access` imply.
+    """
+    raise NotImplementedError
+
+
+def _escalates(configuration: Mapping[str, Any], required: set[str]) -> bool:
+    """Tell whether anything is permitted that the skill does not require.
+
+    An `approval_mode` of `full-access` needs `unattended_write`. A `workspace_access` of
+    `write` needs `write_files`. Each tool needs its capability, and an entry of
+    `allowed_tools` that has none is always too much.
+    """
+    raise NotImplementedError
+
+
+def _tool_capabilities(configuration: Mapping[str, Any]) -> set[str]:
+    """Read both tool lists as capabilities: `tools` names them, `allowed_tools` maps to them."""
+    raise NotImplementedError
