@@ -1,0 +1,20 @@
+"""What the nox sessions run: `python -m forge.lab COMMAND ...`, from the course's folder."""
+
+import sys
+
+from forge.lab.runner.pool import Pool, cores
+
+# Workers to start at once, so that pytest loads while the command's own imports do.
+_WORKERS = {"stage": 1, "watch": cores(), "course": cores(), "deliver": cores()}
+
+
+def main(name: str, *arguments: str) -> int:
+    with Pool() as pool:
+        pool.warm(_WORKERS.get(name, 0))
+        from forge.lab.commands import run
+
+        return run(name, arguments, pool)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:] or ["course"]))

@@ -1,0 +1,110 @@
+"""Keep the records of runs, and derive `verification.json` from them.
+
+Every write happens under one lock and replaces a whole file in one step.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal
+
+from filelock import FileLock, Timeout
+
+from forge.lab.course import Course
+from forge.lab.errors import LabError
+from forge.lab.files import back_up, write_atomically
+from forge.lab.formats import Evidence, NewerFormatError, Run, StageRuns, Verification
+from forge.lab.layout import VERIFICATION_FILE
+
+Owner = Literal["course", "work"]
+
+_LOCK_WAIT = 30
+
+
+def evidence_file(course: Course, folder: str, owner: Owner) -> str:
+    return f"evidence/{course.rules.lab}/{folder}/{owner}.json"
+
+
+def read_runs(course: Course, folder: str, owner: Owner) -> list[Run]:
+    name = evidence_file(course, folder, owner)
+    if not course.path(name).exists():
+        return []
+    evidence = course.load(Evidence, name)
+    if evidence.stage != _stage_id(course, folder):
+        raise LabError(f"{name} holds the evidence of another stage, {evidence.stage!r:.80}.")
+    return evidence.runs
+
+
+def readable_runs(
+    course: Course, folder: str, owner: Owner, warn: Callable[[str], None]
+) -> list[Run]:
+    """Treat a damaged file as empty, with a warning. Running again makes evidence anew."""
+    try:
+        return read_runs(course, folder, owner)
+    except NewerFormatError:
+        raise
+    except LabError as error:
+        warn(f"{error} Its results are left out. See: nox -s doctor")
+        return []
+
+
+def save(
+    course: Course,
+    owner: Owner,
+    runs: Mapping[str, Sequence[Run]],
+    warn: Callable[[str], None],
+    *,
+    keep_others: bool = False,
+) -> None:
+    """Store runs by stage folder. `keep_others` keeps that stage's runs of other variants."""
+    with _locked(course):
+        for folder, new in runs.items():
+            old = _runs_to_replace(course, folder, owner, warn)
+            merged = {run.variant: run for run in [*(old if keep_others else ()), *new]}
+            evidence = Evidence(
+                lab=course.rules.lab, stage=_stage_id(course, folder), runs=list(merged.values())
+            )
+            write_atomically(course.path(evidence_file(course, folder, owner)), evidence.to_json())
+        write_atomically(course.path(VERIFICATION_FILE), gather(course, warn).to_json())
+
+
+def gather(course: Course, warn: Callable[[str], None]) -> Verification:
+    stages = [
+        StageRuns(
+            id=_stage_id(course, folder),
+            number=int(folder[:2]),
+            runs=[
+                *readable_runs(course, folder, "course", warn),
+                *readable_runs(course, folder, "work", warn),
+            ],
+        )
+        for folder in course.rules.stages
+    ]
+    return Verification(lab=course.rules.lab, stages=stages)
+
+
+def _runs_to_replace(
+    course: Course, folder: str, owner: Owner, warn: Callable[[str], None]
+) -> list[Run]:
+    try:
+        return read_runs(course, folder, owner)
+    except NewerFormatError:
+        raise
+    except LabError as error:
+        backup = back_up(course.path(evidence_file(course, folder, owner)))
+        warn(f"{error} It is written anew, and the old one is kept beside it as {backup.name}.")
+        return []
+
+
+def _stage_id(course: Course, folder: str) -> str:
+    return f"{course.rules.lab}-{folder}"
+
+
+@contextlib.contextmanager
+def _locked(course: Course) -> Iterator[None]:
+    try:
+        with FileLock(course.path("evidence/.lock"), timeout=_LOCK_WAIT):
+            yield
+    except Timeout as error:
+        raise LabError(
+            f"Another run has held the evidence for {_LOCK_WAIT} seconds. Stop it and try again."
+        ) from error

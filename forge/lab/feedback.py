@@ -1,0 +1,111 @@
+"""Put results into words: what passes, then the first failure, then what to do."""
+
+import textwrap
+from collections.abc import Iterator
+
+from forge.lab import answers
+from forge.lab.attempt import Attempt
+from forge.lab.declared import error_cause
+from forge.lab.runner.messages import Failure
+from forge.lab.verifier import Result
+
+_MARKS = {"passed": "ok", "failed": "FAIL", "missing": "-"}
+_MOST_LINES = 12
+
+
+def describe_attempt(attempt: Attempt) -> Iterator[str]:
+    """Go into detail for the first failing step only: one thing to mend at a time."""
+    stage, results = attempt.stage, attempt.results
+    first_failing = next(iter(attempt.failing_steps), None)
+    for step, variant in (("build", "work"), ("repair", "drill")):
+        if result := results.get(variant):
+            yield f"{step}: {summary(result)}, {stage.module_file(variant)}"
+            is_all_there_is = len(results) == 1
+            if step == first_failing or is_all_there_is:
+                yield from describe_result(result)
+    if "mine:solution" in results:
+        yield from _describe_transfer(attempt, in_detail=first_failing == "transfer")
+    answered = [run.variant for run in attempt.answer_records]
+    for step in answers.ANSWER_STEPS:
+        if step in answered:
+            yield f"{step}: present in {stage.answers_file} (kept for the instructor, not judged)"
+    if attempt.answers_error:
+        yield f"explain: error. {attempt.answers_error}"
+
+
+def summary(result: Result) -> str:
+    if result.verdict in ("error", "blocked"):
+        return result.verdict
+    passed = len(result.tests_that("passed"))
+    return f"{result.verdict} ({passed} of {len(result.outcomes)} tests pass)"
+
+
+def describe_result(result: Result) -> Iterator[str]:
+    if set(result.outcomes.values()) - {"missing"}:
+        for name, outcome in result.outcomes.items():
+            yield f"  {_MARKS.get(outcome, outcome.upper()):<4}  {behaviour(name)}"
+    yield ""
+    if result.verdict == "pass":
+        return
+    if result.verdict == "fail":
+        name = result.tests_that("failed")[0]
+        yield f"First failure: {name}"
+        if name in result.report.failures:
+            yield from _describe_failure(result.report.failures[name])
+    else:
+        yield from _clipped(error_cause(result))
+    yield ""
+
+
+def behaviour(test_name: str) -> str:
+    return test_name.rpartition("::")[2].removeprefix("test_").replace("_", " ")
+
+
+def _describe_failure(failure: Failure) -> Iterator[str]:
+    if failure.test_place:
+        yield from _clipped(f"The test, at {failure.test_place}")
+    if failure.exception == "NotImplementedError" and failure.module_place:
+        yield "  reached a part that is not written yet (NotImplementedError),"
+        yield from _clipped(f"at {failure.module_place}")
+        return
+    is_assertion = failure.exception in ("AssertionError", "Failed") and failure.message
+    message = failure.message if is_assertion else f"{failure.exception}: {failure.message}"
+    yield from _clipped(message)
+    if failure.module_place:
+        yield from _clipped(f"The last line that ran in the module, at {failure.module_place}")
+    if failure.printed:
+        yield "  It printed:"
+        yield from _clipped(textwrap.indent(failure.printed, "    "))
+
+
+def _describe_transfer(attempt: Attempt, *, in_detail: bool) -> Iterator[str]:
+    stage, on_solution = attempt.stage, attempt.results["mine:solution"]
+    if on_solution.verdict != "pass":
+        yield (
+            f"transfer: {on_solution.verdict} (your tests must pass on the solution), "
+            f"{stage.own_tests_file}"
+        )
+        if in_detail:
+            yield from describe_result(on_solution)
+        return
+    on_main_fault, *_ = on_faults = attempt.fault_results
+    caught = sum(result.verdict == "fail" for result in on_faults)
+    yield (
+        f"transfer: {'pass' if attempt.has_passed('transfer') else 'fail'} (your tests pass on the "
+        f"solution and catch {caught} of {len(on_faults)} faults), {stage.own_tests_file}"
+    )
+    if in_detail and on_main_fault.verdict == "pass":
+        yield "  They also pass on the main fault. Add a test that fails on the wrong behaviour"
+        yield f"  which {stage.transfer_starter_file} describes."
+    elif in_detail:
+        yield from _clipped(
+            f"On the main fault they must fail cleanly. {error_cause(on_main_fault)}"
+        )
+
+
+def _clipped(text: str) -> Iterator[str]:
+    lines = [line for line in text.splitlines() if line.strip()]
+    for line in lines[:_MOST_LINES]:
+        yield f"  {line[:240]}"
+    if len(lines) > _MOST_LINES:
+        yield f"  ... and {len(lines) - _MOST_LINES} more lines"

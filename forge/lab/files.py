@@ -1,0 +1,61 @@
+"""Read text as people save it, and write it so that nothing is ever half written or lost."""
+
+import codecs
+import hashlib
+import itertools
+import os
+import shutil
+from pathlib import Path
+
+from forge.lab.errors import LabError
+
+MIB = 1024 * 1024
+
+
+def read_text(path: Path, name: str, limit: int = MIB) -> str:
+    """Return a file's text with LF line endings and no BOM. `name` stands for it in errors."""
+    if not path.is_file():
+        raise LabError(f"{name} is missing.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise LabError(f"{name} cannot be read: {error.strerror}.") from error
+    if len(data) > limit:
+        raise LabError(f"{name} is over the limit of {limit // MIB} MiB. Is it the right file?")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise LabError(f"{name} is not UTF-8 (line {line}). Save it again as UTF-8.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a reader or a kill meets the old one or the new."""
+    data = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to the first free `<name>.<n>.bak` beside it."""
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
+    backup = next(name for name in names if not name.exists())
+    shutil.copyfile(path, backup)
+    return backup

@@ -1,0 +1,47 @@
+"""Single key presses, waited for only briefly. `click.getchar` would block."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+ReadKey = Callable[[float], str]
+
+if sys.platform == "win32":
+    import msvcrt
+
+    @contextlib.contextmanager
+    def keyboard() -> Iterator[ReadKey]:
+        def read_key(seconds: float) -> str:
+            time.sleep(seconds)
+            return msvcrt.getwch().lower() if msvcrt.kbhit() else ""
+
+        yield read_key
+
+else:
+    import select
+    import termios
+    import tty
+
+    @contextlib.contextmanager
+    def keyboard() -> Iterator[ReadKey]:
+        """Give a function that returns a key, or "" if none came in time."""
+        if not os.isatty(0):
+            yield _read_key
+            return
+        settings = termios.tcgetattr(0)
+        try:
+            tty.setcbreak(0)
+            yield _read_key
+        finally:
+            with contextlib.suppress(termios.error):
+                termios.tcsetattr(0, termios.TCSADRAIN, settings)
+
+    def _read_key(seconds: float) -> str:
+        if not select.select([0], [], [], seconds)[0]:
+            return ""
+        key = os.read(0, 1)
+        if not key:
+            time.sleep(seconds)  # Input that has ended is always "ready".
+        return key.decode(errors="ignore").lower()

@@ -1,0 +1,129 @@
+"""A child notes each event as it happens, so even a run that dies can be told afterwards."""
+
+import contextlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from forge.lab.errors import LabError
+from forge.lab.files import MIB, read_text
+from forge.lab.runner.messages import OUTPUT_LIMIT, Failure, Job, Outcome, Problem, Report, place
+
+
+@dataclass(frozen=True)
+class Scratch:
+    """The folder that one run has to itself."""
+
+    folder: Path
+
+    @property
+    def job(self) -> Path:
+        return self.folder / "job"
+
+    @property
+    def events(self) -> Path:
+        return self.folder / "events"
+
+    @property
+    def output(self) -> Path:
+        return self.folder / "output"
+
+    @property
+    def stack(self) -> Path:
+        return self.folder / "stack"
+
+    def note(self, event: str, **details: object) -> None:
+        with self.events.open("a", encoding="utf-8") as file:
+            file.write(json.dumps({"event": event, **details}) + "\n")
+
+    def printed_bytes(self) -> int:
+        try:
+            return self.output.stat().st_size
+        except OSError:
+            return 0
+
+
+def read_report(job: Job, scratch: Scratch, exit_code: int | None) -> Report:
+    """Tell what happened. `exit_code` is None if the child had to be stopped."""
+    story = _Story()
+    # A log that breaks off has no `finished` event, and so counts as an early exit.
+    with contextlib.suppress(LabError, ValueError, LookupError, TypeError):
+        for line in read_text(scratch.events, "events", 8 * MIB).splitlines():
+            story.add(json.loads(line))
+    report = story.report()
+
+    stack = ""
+    with contextlib.suppress(LabError):
+        stack = read_text(scratch.stack, "stack")
+    when = f"during {story.running}" if story.running else "while the code was being imported"
+    if scratch.printed_bytes() > OUTPUT_LIMIT:
+        report.problem = "output"
+        report.cause = (
+            f"The code printed more than {OUTPUT_LIMIT // MIB} MiB of output and was stopped, "
+            f"{when}. Is there a print() in a loop?"
+        )
+    elif exit_code is None or stack.startswith("Timeout"):
+        report.problem = "timeout"
+        report.cause = (
+            f"The run passed its time limit of {job.time_limit:g} seconds, {when}. "
+            f"Is there a loop that never ends?{_stopped_at(job, stack)}"
+        )
+    elif not story.finished and not report.problem:
+        report.problem = "exit"
+        how = f"exit code {exit_code}" if exit_code >= 0 else f"signal {-exit_code}"
+        report.cause = (
+            f"The test process exited early ({how}), {when}. "
+            f"Code under test must return or raise, never exit.{_stopped_at(job, stack)}"
+        )
+    return report
+
+
+class _Story:
+    """Folds events into a report. A test function may have several cases."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        self.cases: dict[str, Outcome] = {}
+        self.failures: dict[str, Failure] = {}
+        self.problems: list[tuple[Problem, str]] = []
+        self.running = ""
+        self.finished = False
+
+    def add(self, event: dict[str, Any]) -> None:
+        match event:
+            case {"event": "collected", "names": dict(names)}:
+                self.names = {case: str(name) for case, name in names.items()}
+            case {"event": "started", "case": case}:
+                self.running = self.names[case]
+            case {"event": "failure", "case": case, "failure": failure}:
+                self.failures.setdefault(self.names[case], Failure(**failure))
+            case {"event": "ended", "case": case, "outcome": outcome} if outcome in _OUTCOMES:
+                self.cases[case] = outcome
+            case {"event": "problem", "problem": problem, "cause": str(cause)} if (
+                problem in get_args(Problem)
+            ):
+                self.problems.append((problem, cause))
+            case {"event": "finished"}:
+                self.finished = True
+
+    def report(self) -> Report:
+        outcomes: dict[str, Outcome] = {}
+        for case, name in self.names.items():
+            both = (outcomes.get(name, "passed"), self.cases.get(case, "missing"))
+            outcomes[name] = max(both, key=_OUTCOMES.index)
+        return Report(outcomes, self.failures, *(self.problems[0] if self.problems else (None, "")))
+
+
+_OUTCOMES = get_args(Outcome)
+
+
+def _stopped_at(job: Job, stack: str) -> str:
+    """Find the innermost line of the code under test, or of its tests, in a stack dump."""
+    sources = [job.tests, *(job.modules[name] for name in job.under_test)]
+    for path, line in re.findall(r'File "(.*)", line (\d+)', stack):
+        for source in sources:
+            if Path(path).name == Path(source.path).name:
+                return f"\nIt stopped at {place(source, int(line))}"
+    return ""

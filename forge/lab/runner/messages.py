@@ -1,0 +1,57 @@
+"""What the lab asks of a worker, and what it hears back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from forge.lab.files import MIB
+from forge.lab.swap import Source
+
+OUTPUT_LIMIT = MIB
+MEMORY_LIMIT = 1024 * MIB
+FILE_SIZE_LIMIT = 64 * MIB
+
+# From best to worst. The cases of a parametrised test count as the worst of them.
+Outcome = Literal["passed", "failed", "xfailed", "skipped", "error", "missing"]
+
+# Why a run says nothing about the code, whatever its tests reported.
+Problem = Literal[
+    "unreadable", "audit", "import", "exit", "input", "timeout", "output", "memory", "blocked"
+]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One test file to run. `modules` are swapped in; those in `under_test` are the subject."""
+
+    root: str
+    modules: dict[str, Source]
+    under_test: tuple[str, ...]
+    tests: Source
+    time_limit: float
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a test did not pass. A place reads `path:line`, then the code on a line of its own."""
+
+    exception: str
+    message: str
+    test_place: str
+    module_place: str
+    printed: str
+
+
+@dataclass
+class Report:
+    """What happened in a run. `cause` puts `problem` into words."""
+
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    failures: dict[str, Failure] = field(default_factory=dict)
+    problem: Problem | None = None
+    cause: str = ""
+
+
+def place(source: Source, line: int) -> str:
+    lines = source.text.split("\n")
+    code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+    return f"{source.path}:{line}\n    {code}"

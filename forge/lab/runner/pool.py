@@ -1,0 +1,101 @@
+"""Keep a warm worker for each core, and hand jobs to them.
+
+This module is imported before anything slow, so that the first worker loads pytest meanwhile.
+"""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Self, TypeVar
+
+from forge.lab.runner.messages import Job, Report
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+# A worker sees no other variable of the user's, so PYTEST_ADDOPTS and its kin change nothing.
+_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "TMPDIR", "TEMP", "FORGE_LAB_SPAWN")
+_FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Pool:
+    """Runs jobs from any number of threads, one for each core at a time."""
+
+    def __init__(self) -> None:
+        self._slots = threading.Semaphore(cores())
+        self._lock = threading.Lock()
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._closed = False
+
+    def warm(self, count: int) -> None:
+        """Start workers ahead of their first job."""
+        self._idle += [self._start() for _ in range(count - len(self._started))]
+
+    def run(self, job: Job) -> Report:
+        with self._slots:
+            with self._lock:
+                if self._closed:
+                    raise KeyboardInterrupt
+                worker = self._idle.pop() if self._idle else self._start()
+            assert worker.stdin
+            assert worker.stdout
+            try:
+                pickle.dump(job, worker.stdin)
+                worker.stdin.flush()
+                report: Report = pickle.load(worker.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                return Report(problem="exit", cause="The process that watched the run was ended.")
+            self._idle.append(worker)
+            return report
+
+    def map(self, action: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
+        """Apply an action that calls `run` to each item, on every core. The order is kept."""
+        if len(items) < 2:
+            yield from map(action, items)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        threads = ThreadPoolExecutor(cores())
+        try:
+            yield from threads.map(action, items)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed = True
+        for worker in self._started:
+            worker.terminate()
+        for worker in self._started:
+            worker.wait()
+            for pipe in filter(None, (worker.stdin, worker.stdout)):
+                with contextlib.suppress(OSError):
+                    pipe.close()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        # In a session of its own, a worker outlives a kill of the lab and can still clean up.
+        worker = subprocess.Popen(
+            [sys.executable, "-m", "forge.lab.runner.worker"],
+            cwd=Path(__file__).parents[3],
+            env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self._started.append(worker)
+        return worker

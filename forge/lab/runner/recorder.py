@@ -1,0 +1,169 @@
+"""A pytest plugin that notes what each test did. pytest's own exit code proves nothing."""
+
+import dataclasses
+import importlib
+import io
+import sys
+import traceback
+from collections.abc import Generator
+from pathlib import Path
+from types import FrameType
+from typing import Any, NoReturn
+
+import pytest
+
+from forge.lab.files import MIB
+from forge.lab.runner.events import Scratch
+from forge.lab.runner.messages import MEMORY_LIMIT, Failure, Job, Outcome, Problem, place
+from forge.lab.swap import Source
+
+_LONGEST_MESSAGE = 2000
+
+
+class WaitsForInput(BaseException):
+    """Not an Exception, so that a loop which asks again after any error still ends."""
+
+
+class NoKeyboard(io.TextIOBase):
+    def read(self, *_: object) -> NoReturn:
+        raise WaitsForInput
+
+    readline = read
+
+
+_PROBLEMS: dict[type[BaseException], tuple[Problem, str]] = {
+    WaitsForInput: ("input", "called input() or breakpoint(), but a check has no keyboard"),
+    MemoryError: ("memory", f"ran out of memory (the limit is {MEMORY_LIMIT // MIB} MiB)"),
+    SystemExit: ("exit", "called exit(); it must return or raise instead"),
+    KeyboardInterrupt: ("exit", "raised KeyboardInterrupt, which made the run exit early"),
+    pytest.exit.Exception: ("exit", "called pytest.exit(), which made the run exit early"),
+}
+
+
+class Recorder:
+    def __init__(self, job: Job, scratch: Scratch, tests_copy: Path) -> None:
+        self.job = job
+        self.scratch = scratch
+        self.tests = {str(tests_copy): job.tests, str(tests_copy.resolve()): job.tests}
+        self.subjects = {job.modules[name].path: job.modules[name] for name in job.under_test}
+        self.outcome: Outcome = "missing"
+        self.last_line: tuple[str, int] | None = None
+        self.output_start = 0
+
+    def import_modules(self) -> bool:
+        for name in self.job.under_test:
+            try:
+                importlib.import_module(name)
+            except BaseException as error:
+                self._note_import_error(self.job.modules[name], error)
+                return False
+        return True
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.option.tbstyle = "native"  # The cheapest style; nothing shows it.
+
+    def pytest_exception_interact(self, node: object, call: pytest.CallInfo[Any]) -> None:
+        if isinstance(node, pytest.Collector) and call.excinfo:
+            error = call.excinfo.value
+            is_wrapped = isinstance(error, pytest.Collector.CollectError) and error.__cause__
+            self._note_import_error(self.job.tests, is_wrapped or error)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._note_problem(excinfo.value)
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        names = {
+            item.nodeid: item.nodeid.split("[")[0].partition("::")[2] for item in session.items
+        }
+        self.scratch.note("collected", names=names)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self.outcome, self.last_line = "missing", None
+        self.output_start = self.scratch.printed_bytes()
+        self.scratch.note("started", case=item.nodeid)
+        result = yield
+        self.scratch.note("ended", case=item.nodeid, outcome=self.outcome)
+        return result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+        """Follow the code under test: a failed assertion's traceback does not lead into it."""
+        sys.settrace(self._trace)
+        try:
+            return (yield)
+        finally:
+            sys.settrace(None)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if hasattr(report, "wasxfail"):
+            self.outcome = "xfailed"
+        elif report.skipped:
+            self.outcome = "skipped"
+        elif report.failed:
+            # A fixture that calls the code under test fails with it, as the test would have.
+            self.outcome = "failed" if report.when == "call" or self._in_subject(call) else "error"
+        elif report.when == "call" and self.outcome == "missing":
+            self.outcome = "passed"
+        if call.excinfo:
+            if self._note_problem(call.excinfo.value):
+                self.outcome = "error"
+            failure = dataclasses.asdict(self._failure(call.excinfo.value))
+            self.scratch.note("failure", case=item.nodeid, failure=failure)
+        return report
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
+        if frame.f_code.co_filename not in self.subjects:
+            return None
+        if event == "line":
+            self.last_line = (frame.f_code.co_filename, frame.f_lineno)
+        return self._trace
+
+    def _in_subject(self, call: pytest.CallInfo[None]) -> bool:
+        return bool(call.excinfo and _innermost(call.excinfo.value, self.subjects))
+
+    def _failure(self, error: BaseException) -> Failure:
+        module_place = _innermost(error, self.subjects)
+        if not module_place and self.last_line:
+            module_place = place(self.subjects[self.last_line[0]], self.last_line[1])
+        sys.stdout.flush()
+        with self.scratch.output.open("rb") as output:
+            output.seek(self.output_start)
+            printed = output.read(_LONGEST_MESSAGE).decode(errors="replace")
+        test_place = _innermost(error, self.tests)
+        return Failure(type(error).__name__, _message(error), test_place, module_place, printed)
+
+    def _note_problem(self, error: BaseException) -> bool:
+        for kind, (problem, deed) in _PROBLEMS.items():
+            if isinstance(error, kind) and (at := _innermost(error, self.subjects | self.tests)):
+                self.scratch.note("problem", problem=problem, cause=f"The code {deed}.\nAt {at}")
+                return True
+        return False
+
+    def _note_import_error(self, source: Source, error: BaseException) -> None:
+        if self._note_problem(error):
+            return
+        ours = self.subjects | self.tests
+        at, message = _innermost(error, ours), _message(error)
+        if isinstance(error, SyntaxError) and error.filename in ours and error.lineno:
+            at, message = place(ours[error.filename], error.lineno), error.msg
+        cause = f"{source.path} does not import. {type(error).__name__}: {message}"
+        self.scratch.note("problem", problem="import", cause=f"{cause}\nAt {at}" if at else cause)
+
+
+def _innermost(error: BaseException, sources: dict[str, Source]) -> str:
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if source := sources.get(frame.f_code.co_filename):
+            return place(source, line)
+    return ""
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error)[:_LONGEST_MESSAGE]
+    except Exception:
+        return "(its message cannot be shown)"

@@ -1,0 +1,41 @@
+"""Make `import forge.adapters.claude` load a variant's source, without touching any file."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as it was when read. Tracebacks show `path`."""
+
+    path: str
+    text: str
+
+
+class Swap(Loader):
+    """An import hook that compiles from text each time.
+
+    Python's bytecode cache goes by size and whole seconds, so it would miss a quick edit.
+    """
+
+    def __init__(self, modules: Mapping[str, Source]) -> None:
+        self.modules = modules
+
+    def install(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name not in self.modules:
+            return None
+        return ModuleSpec(name, self, origin=self.modules[name].path)
+
+    def exec_module(self, module: ModuleType) -> None:
+        source = self.modules[module.__name__]
+        module.__file__ = source.path
+        exec(compile(source.text, source.path, "exec", dont_inherit=True), module.__dict__)

@@ -1,0 +1,118 @@
+"""A trial is one variant made ready to run: its sources, read once, and their hashes.
+
+A variant's name may begin with the tests to use in place of the stage's: `mine:solution` is
+the learner's own tests on the solution, `model:fault:ID` the model answer on a fault.
+"""
+
+import ast
+import functools
+import json
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from forge.lab import audit
+from forge.lab.course import Course, Stage
+from forge.lab.errors import LabError
+from forge.lab.files import digest
+from forge.lab.runner.messages import Job, Report
+from forge.lab.swap import Source
+from forge.lab.verdict import RULE_REVISION
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`refusal` is set when there is no point in running the job, and stands as its report."""
+
+    stage: Stage
+    variant: str
+    job: Job
+    listed: tuple[str, ...]
+    inputs: dict[str, str]
+    refusal: Report | None
+
+    @property
+    def expected(self) -> Literal["pass", "fail"]:
+        return "fail" if self.variant == "starter" or "fault:" in self.variant else "pass"
+
+
+def course_variants(stage: Stage) -> list[str]:
+    faults = stage.fault_variants
+    return ["starter", "solution", *faults, "model:solution", f"model:{faults[0]}"]
+
+
+def own_test_variants(stage: Stage) -> list[str]:
+    """The solution comes first, then the main fault."""
+    return [f"mine:{variant}" for variant in ("solution", *stage.fault_variants)]
+
+
+def make_trial(course: Course, stage: Stage, variant: str) -> Trial:
+    suite, _, rest = variant.partition(":")
+    other_tests = {"mine": stage.own_tests_file, "model": stage.model_tests_file}
+    if suite in other_tests:
+        return trial_of(course, stage, variant, stage.module_file(rest), other_tests[suite])
+    return trial_of(course, stage, variant, stage.module_file(variant), stage.tests_file)
+
+
+def trial_of(
+    course: Course, stage: Stage, variant: str, module_file: str, tests_file: str
+) -> Trial:
+    """Pair any module with any tests. The other stages' modules come from their solutions."""
+    unreadable: dict[str, str] = {}
+
+    def read(name: str) -> Source:
+        try:
+            return Source(name, course.read(name))
+        except LabError as error:
+            unreadable[name] = str(error)
+            return Source(name, "")
+
+    subject, tests = course.module_name(stage), read(tests_file)
+    modules = {
+        course.module_name(other): read(
+            module_file if other.key == stage.key else other.module_file("solution")
+        )
+        for other in course.stages
+    }
+    used = [tests, *(modules[name] for name in _reachable(modules, subject, tests))]
+    inputs = {source.path: digest(source.text) for source in used} | rule_inputs(stage)
+
+    listed, refusal = stage.tests, None
+    if tests_file != stage.tests_file:
+        listed = tuple(audit.test_names(tests.text))
+        if findings := audit.weak_tests(tests):
+            refusal = Report(problem="audit", cause="\n".join(findings))
+    if module_file.startswith("stages/") and tests_file == stage.own_tests_file:
+        # A learner's tests must tell a fault from the solution by behaviour, not by file name.
+        modules[subject] = Source(course.reference_file(stage), modules[subject].text)
+    if causes := [unreadable[source.path] for source in used if source.path in unreadable]:
+        refusal = Report(problem="unreadable", cause="\n".join(causes))
+
+    job = Job(str(course.root), modules, (subject,), tests, course.rules.time_limit)
+    return Trial(stage, variant, job, listed, dict(sorted(inputs.items())), refusal)
+
+
+def rule_inputs(stage: Stage) -> dict[str, str]:
+    """Hash the rules rather than their file, so that a reworded hint leaves evidence fresh."""
+    rules = json.dumps([stage.module, stage.tests, stage.faults[:1]])
+    return {"engine": digest(str(RULE_REVISION)), "rules": digest(rules)}
+
+
+def _reachable(modules: dict[str, Source], subject: str, tests: Source) -> set[str]:
+    """The subject and the stage modules that it or its tests import, directly or not."""
+    found = {subject}
+    pending = [tests, modules[subject]]
+    while pending:
+        imported = _imported_words(pending.pop().text)
+        new = {name for name in modules.keys() - found if name.rpartition(".")[2] in imported}
+        found |= new
+        pending += [modules[name] for name in new]
+    return found
+
+
+@functools.lru_cache(maxsize=128)
+def _imported_words(text: str) -> set[str]:
+    """Every word in a file's import statements, so that each way to spell one counts."""
+    nodes = ast.walk(audit.parse(text) or ast.Pass())
+    imports = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    return set(re.findall(r"\w+", " ".join(imports)))

@@ -1,0 +1,122 @@
+"""The lab's sessions. The work is done in forge/lab/, in an environment that is made once."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import nox
+
+try:
+    import tomllib
+except ModuleNotFoundError:
+    sys.exit("Forge Lab needs Python 3.11 or later. Install nox with such a Python.")
+
+nox.needs_version = ">=2025.2.9"
+nox.options.default_venv_backend = "none"
+nox.options.sessions = ["course"]
+
+ROOT = Path(__file__).resolve().parent
+
+LAB_COMMANDS = {
+    "course": "Check that every variant of every stage behaves as declared.",
+    "status": "Show where you stand, and what to run next.",
+    "watch": "Check your work on every save.",
+    "quiz": "Make a stage's prediction: nox -s quiz -- 03",
+    "hint": "Show a stage's next hint: nox -s hint -- 03",
+    "inject": "Get a faulty module to repair: nox -s inject -- 03",
+    "reset": "Start a module again, with a backup: nox -s reset -- 03",
+}
+
+
+def read_toml(name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads((ROOT / name).read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        sys.exit(f"{name} cannot be read: {error}. Restore it with: git restore {name}")
+
+
+def python_with(session: nox.Session, group: str) -> Path:
+    """Return the Python of an environment that holds a dependency group.
+
+    Its folder is named after all that went into it, and appears only when it is complete.
+    """
+    project = read_toml("pyproject.toml")
+    wanted = [*project["project"]["dependencies"], *nox.project.dependency_groups(project, group)]
+    recipe = ascii((wanted, sys.version, os.path.realpath(sys.base_prefix)))
+    home = ROOT / ".nox" / f"{group}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
+    python = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+    if not (home / python).exists():
+        session.log(f"Setting up the {group} environment. This happens once, and needs a network.")
+        home.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=home.parent) as folder:
+            draft = Path(folder) / home.name
+            set_up(session, sys.executable, "-m", "virtualenv", "--no-periodic-update", draft)
+            set_up(session, draft / python, "-I", "-m", "pip", "install", "--quiet", *wanted)
+            if not (home / python).exists():  # Another run may have been quicker.
+                shutil.rmtree(home, ignore_errors=True)
+                draft.rename(home)
+    return home / python
+
+
+def set_up(session: nox.Session, *command: str | Path) -> None:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        last_lines = "\n".join((done.stdout + done.stderr).splitlines()[-3:])
+        session.error(f"\n{last_lines}\nThe set-up failed. Check your network, then try again.")
+
+
+def run(session: nox.Session, group: str, *arguments: str) -> None:
+    """Run a module with `python -m`, which still works after the lab's folder is renamed.
+
+    `session.run` would add a long line about the command to every failing check.
+    """
+    stray = ("PYTHONPATH", "PYTHONHOME", "PYTHONSAFEPATH")
+    env = {name: value for name, value in os.environ.items() if name not in stray}
+    with subprocess.Popen([python_with(session, group), "-m", *arguments], env=env) as process:
+        try:
+            process.wait()
+        except KeyboardInterrupt:
+            process.wait()  # It has had the interrupt too, and is cleaning up.
+    if process.returncode:
+        raise nox.command.CommandFailed
+
+
+def add_lab_session(name: str, summary: str, *command: str) -> None:
+    def session(session: nox.Session) -> None:
+        run(session, "lab", "forge.lab", *command, *session.posargs)
+
+    session.__doc__ = summary
+    nox.session(name=name)(session)
+
+
+for name, summary in LAB_COMMANDS.items():
+    add_lab_session(name, summary, name)
+for folder in read_toml("stages/course.toml").get("stages", []):
+    add_lab_session(f"stage-{folder[:2]}", f"Check your work on {folder}.", "stage", folder)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the project's own tests."""
+    python_with(session, "lab")  # Some tests run nox in a copy of the lab, and share this.
+    run(session, "tests", "pytest", "-q", "--numprocesses=auto", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff on all code and strict mypy on the source."""
+    run(session, "lint", "ruff", "check", ".")
+    run(session, "lint", "ruff", "format", "--check", ".")
+    run(session, "lint", "mypy")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure each speed target beside its baseline."""
+    python_with(session, "lab")
+    run(session, "bench", "benchmarks", *session.posargs)
