@@ -64,6 +64,8 @@ def test_some_key_that_ends_in_path_must_hold_text(configuration, errors):
         {"tools": ["read_files"]},
         {"allowed_tools": ["Read"]},
         {"workspace_access": "read"},
+        {"tools": ["read_files"], "allowed_tools": ["Read"]},
+        {"tools": ["read_files"], "workspace_access": "read"},
     ],
 )
 def test_offer_must_cover_every_required_capability(offer):
