@@ -1,6 +1,7 @@
 """The lab's sessions. The work is done in forge/lab/, in an environment that is made once."""
 
 import hashlib
+import logging
 import os
 import shutil
 import subprocess
@@ -19,6 +20,8 @@ except ModuleNotFoundError:
 nox.needs_version = ">=2025.2.9"
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["course"]
+# The lab does not use uv, and nox's remark that it is missing reads like a fault.
+logging.getLogger("nox").addFilter(lambda record: record.msg != "uv binary not found.")
 
 ROOT = Path(__file__).resolve().parent
 
@@ -30,6 +33,10 @@ LAB_COMMANDS = {
     "hint": "Show a stage's next hint: nox -s hint -- 03",
     "inject": "Get a faulty module to repair: nox -s inject -- 03",
     "reset": "Start a module again, with a backup: nox -s reset -- 03",
+    "deliver": "Check everything again, and pack it as one zip.",
+    "update": "Pull a newer course, and leave your work alone.",
+    "doctor": "Name what is wrong with the set-up, and how to mend it.",
+    "schemas": "Generate docs/schemas/ from the file formats' models.",
 }
 
 

@@ -1,5 +1,6 @@
 """Put results into words: what passes, then the first failure, then what to do."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from forge.lab.verifier import Result
 
 _MARKS = {"passed": "ok", "failed": "FAIL", "missing": "-"}
 _MOST_LINES = 12
+_FLAG_ADVICE = re.compile(r"Use -v to get more diff|use '-vv' to show")  # The lab has no such flag.
 
 
 def describe_attempt(attempt: Attempt) -> Iterator[str]:
@@ -104,7 +106,7 @@ def _describe_transfer(attempt: Attempt, *, in_detail: bool) -> Iterator[str]:
 
 
 def _clipped(text: str) -> Iterator[str]:
-    lines = [line for line in text.splitlines() if line.strip()]
+    lines = [line for line in text.splitlines() if line.strip() and not _FLAG_ADVICE.search(line)]
     for line in lines[:_MOST_LINES]:
         yield f"  {line[:240]}"
     if len(lines) > _MOST_LINES:

@@ -147,6 +147,18 @@ class Submission(JsonFile):
     missing: list[str]
 
 
+FORMATS: dict[str, type[BaseModel]] = {
+    "course": CourseRules,
+    "stage": StageRules,
+    "fault": FaultNotes,
+    "drill": DrillNotes,
+    "evidence": Evidence,
+    "verification": Verification,
+    "status": Status,
+    "submission": Submission,
+}
+
+
 class NewerFormatError(LabError):
     """A file is of a version that this lab does not know. It must be left as it is."""
 

@@ -6,6 +6,7 @@ from forge.lab.errors import LabError
 
 COURSE_FILE = "stages/course.toml"
 VERIFICATION_FILE = "verification.json"
+DERIVED_FILES = (VERIFICATION_FILE, "evidence/*/course.json")
 
 
 @dataclass(frozen=True)

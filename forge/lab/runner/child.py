@@ -37,7 +37,8 @@ _UNUSED_PLUGINS = (
 
 def preload() -> None:
     """Import, once in the worker, what each child would otherwise import for itself."""
-    for name in ("_pytest._argcomplete", "ctypes", "difflib", "resource"):
+    plugins = ("_argcomplete", "helpconfig", "skipping", "unittest", "warnings")
+    for name in ("difflib", "readline", "resource", "unittest", *(f"_pytest.{p}" for p in plugins)):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
 

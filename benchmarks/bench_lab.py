@@ -1,0 +1,75 @@
+"""The lab's commands beside bare pytest on the same tests, in a copy of the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.checkout import bare_pytest, copy_of_lab, nox
+from benchmarks.measure import Figure, compare
+from forge.lab.course import Course, Stage
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    course = copy_of_lab(scratch)
+    stage = course.stage("03")
+    module = course.path(stage.module_file("work"))
+    module.parent.mkdir(parents=True)
+    shutil.copyfile(course.path(stage.module_file("solution")), module)
+
+    yield compare(
+        "nox -s stage-03 / bare pytest",
+        lambda: nox(course, "stage-03"),
+        lambda: bare_pytest(course, stage, "work"),
+        target=2.0,
+        rounds=15,
+    )
+    yield compare(
+        "nox / a pytest process for each variant",
+        lambda: nox(course, "course"),
+        lambda: _each_variant(course),
+        target=0.35,
+        rounds=3,
+    )
+    yield _watch(course, stage)
+
+
+def _each_variant(course: Course) -> None:
+    """The baseline leaves out the model answers, which `nox` runs as well."""
+    for stage in course.stages:
+        for variant in ("starter", "solution", *stage.fault_variants):
+            bare_pytest(course, stage, variant)
+
+
+def _watch(course: Course, stage: Stage) -> Figure:
+    module = course.path(stage.module_file("work"))
+    with subprocess.Popen(
+        [sys.executable, "-m", "nox", "-s", "watch", "--", stage.key],
+        cwd=course.root,
+        env=os.environ | {"PYTHONUTF8": "1"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        encoding="utf-8",
+    ) as watch:
+
+        def wait_for(start: str) -> None:
+            assert watch.stdout
+            next(line for line in watch.stdout if line.startswith(start))
+
+        def save() -> None:
+            module.write_bytes(module.read_bytes() + b"# saved\n")
+            wait_for("build: pass")
+
+        def baseline() -> None:
+            bare_pytest(course, stage, "work")
+
+        try:
+            wait_for("Watching")
+            return compare(
+                "watch, save to verdict / bare pytest", save, baseline, target=0.6, rounds=15
+            )
+        finally:
+            watch.communicate("q")
