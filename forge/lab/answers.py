@@ -16,7 +16,8 @@ def template(stage: Stage, design_question: str) -> str:
     return (
         f"# Stage {stage.key}\n\n"
         f"## Predict\n\n<!-- nox -s quiz -- {stage.key} keeps your choice here. -->\n\n"
-        f"## Explain\n\n<!-- Write your answer below this comment.\n\n{design_question}\n-->\n"
+        f"## Explain\n\n<!-- {' '.join(design_question.split())} -->\n"
+        "<!-- Write your answer on the lines below. -->\n\n"
     )
 
 

@@ -51,7 +51,7 @@ def weak_tests(source: Source) -> list[str]:
     findings = []
     for name, test in tests:
         if not _asserts(test, helpers):
-            findings.append((test.lineno, f"{name} has no assertion"))
+            findings.append((test.lineno, f"{name} has no assertion that can fail"))
         if counts[name] > 1:
             findings.append((test.lineno, f"{name} is defined twice, so only one of them runs"))
     skips = _skip_names(tree)

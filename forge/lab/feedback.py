@@ -83,10 +83,8 @@ def _describe_failure(failure: Failure) -> Iterator[str]:
 def _describe_transfer(attempt: Attempt, *, in_detail: bool) -> Iterator[str]:
     stage, on_solution = attempt.stage, attempt.results["mine:solution"]
     if on_solution.verdict != "pass":
-        yield (
-            f"transfer: {on_solution.verdict} (your tests must pass on the solution), "
-            f"{stage.own_tests_file}"
-        )
+        why = "must pass on the solution" if on_solution.verdict == "fail" else "cannot be judged"
+        yield f"transfer: {on_solution.verdict} (your tests {why}), {stage.own_tests_file}"
         if in_detail:
             yield from describe_result(on_solution)
         return

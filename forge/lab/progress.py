@@ -79,10 +79,10 @@ def stage_progress(course: Course, stage: Stage, runs: Sequence[Run]) -> StagePr
 def advice_for_stage(progress: StageProgress) -> Advice | None:
     """What to do next in a stage, or None when it is done."""
     stage = progress.stage
-    if progress.has("stale"):
-        return Advice(stage.command, "checks what has changed")
     if not progress.missing:
         return None
+    if any(progress.state(step) == "stale" for step in progress.missing):
+        return Advice(stage.command, "checks what has changed")
     step = progress.missing[0]
     is_new = progress.state(step) == "not-begun"
     if step == "predict" or (

@@ -20,7 +20,8 @@ def run(name: str, arguments: Sequence[str], pool: Pool) -> int:
     module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
     command: click.Command = module.command
     try:
-        prog_name = f"nox -s {name} --"
+        session = f"stage-{arguments[0][:2]}" if name == "stage" and arguments else name
+        prog_name = f"nox -s {session} --"
         return command.main(list(arguments), prog_name, standalone_mode=False, obj=pool) or 0
     except click.UsageError as error:
         warn(f"{error.format_message()}\n{error.ctx.get_usage() if error.ctx else ''}")

@@ -3,6 +3,7 @@
 import locale
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -51,11 +52,12 @@ def progress_of(course: Course, stage: Stage) -> StageProgress:
 def say(lines: str | Iterable[str] = "") -> None:
     """Print with states in colour. Text from a learner's code cannot steer the terminal."""
     text = _CONTROL.sub("?", lines if isinstance(lines, str) else "\n".join(lines))
-    click.echo(_STATE.sub(lambda word: click.style(word[1], fg=_COLOURS.get(word[1], "red")), text))
+    coloured = _STATE.sub(lambda word: click.style(word[1], fg=_COLOURS.get(word[1], "red")), text)
+    click.echo(coloured, sys.stdout)  # Left to choose, click sends UTF-8 to an ASCII console.
 
 
 def warn(text: str) -> None:
-    click.echo(_CONTROL.sub("?", text), err=True)
+    click.echo(_CONTROL.sub("?", text), sys.stderr)
 
 
 def say_next(advice: Advice) -> None:

@@ -98,6 +98,9 @@ def _show_variant(course: Course, stage: Stage, pool: Pool, variant: str, *, qui
     if not quick:
         owner: evidence.Owner = "work" if variant in ("work", "drill") else "course"
         evidence.save(course, owner, {stage.folder: [result.record()]}, warn, keep_others=True)
+    if variant in ("work", "drill") and result.verdict != "pass":
+        say(f"{variant} does not pass yet. Edit {stage.module_file(variant)}, then run this again.")
+        return 1
     if why := departure(course, result):
         say(f"{variant} does not behave as declared: {why.splitlines()[0]}")
         return 1

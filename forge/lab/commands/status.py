@@ -35,7 +35,8 @@ def command(as_json: bool) -> None:
         for step, found in progress.steps.items():
             if found.changed:
                 names = ", ".join(_INPUT_NAMES.get(name, name) for name in found.changed)
-                say(f"{progress.stage.key} {step} is stale: {names} changed.")
+                stage = progress.stage
+                say(f"{stage.key} {step} is stale: {names} changed. Check it: {stage.command}")
     say()
     say_next(advice)
 

@@ -7,15 +7,24 @@ import click
 
 from forge.lab import evidence, feedback
 from forge.lab.attempt import check_work
-from forge.lab.commands.common import language, language_option, open_course, progress_of, say, warn
+from forge.lab.commands.common import (
+    language,
+    language_option,
+    open_course,
+    progress_of,
+    say,
+    say_next,
+    warn,
+)
 from forge.lab.commands.stage import begin, lesson, what_to_mend
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.hints import next_hint
 from forge.lab.keyboard import keyboard
-from forge.lab.progress import advice_for_course, advice_for_stage
+from forge.lab.progress import advice_for_course
 from forge.lab.runner.pool import Pool
 from forge.lab.saves import Saves
+from forge.lab.workspace import step_file
 
 _POLL_SECONDS = 0.015
 
@@ -28,7 +37,7 @@ def command(pool: Pool, name: str | None, lang: str | None) -> None:
     """Check your work on every save, and move on when a stage passes."""
     course = open_course()
     edition = language(course, lang)
-    stage = course.stage(name) if name else _unbuilt(course, course.stages[0]) or course.stages[0]
+    stage = course.stage(name) if name else _first_to_watch(course)
     watch = _Watch(course, pool, Saves(course), stage)
     with keyboard() as read_key, contextlib.suppress(KeyboardInterrupt):
         watch.enter(stage)
@@ -57,6 +66,7 @@ class _Watch:
 
     def check(self, stage: Stage) -> None:
         self.stage = stage
+        say(f"Checking stage {stage.key} ...")
         attempt = check_work(self.course, stage, self.pool)
         click.clear()
         say([f"Stage {stage.folder}", "", *feedback.describe_attempt(attempt)])
@@ -68,18 +78,34 @@ class _Watch:
         say(f"\nWatching work/ (stage {self.stage.key}).  h: hint  q: quit")
 
     def _move_on(self) -> None:
-        progress = progress_of(self.course, self.stage)
-        if advice := advice_for_stage(progress):
-            say(f"Left to do in stage {self.stage.key}: {', '.join(progress.missing)}.")
-            say(f"For that: {advice.command}   ({advice.reason})")
-        if following := _unbuilt(self.course, self.stage):
+        course, stage = self.course, self.stage
+        progress = progress_of(course, stage)
+        if not progress.missing:
+            say(f"Stage {stage.key} is done.")
+        for step in progress.missing:
+            how = {
+                "predict": f"run nox -s quiz -- {stage.key}",
+                "repair": f"get a drill with nox -s inject -- {stage.key}",
+            }.get(step, f"write and save {step_file(stage, step)}")
+            say(f"Still to do in stage {stage.key}, now or later: {step} ({how})")
+
+        if following := _unbuilt(course, stage):
             say(f"\nOn to stage {following.key}: edit {following.module_file('work')}")
-            if self.course.path(following.module_file("work")).exists():
-                say(f"Lesson: {lesson(self.course, following)}")
+            if course.path(following.module_file("work")).exists():
+                say(f"Lesson: {lesson(course, following)}")
             self.enter(following)
         else:
-            advice = advice_for_course([progress_of(self.course, s) for s in self.course.stages])
-            say(f"\nEvery module passes. Next: {advice.command}   ({advice.reason})")
+            say("\nEvery module passes.")
+            say_next(advice_for_course([progress_of(course, other) for other in course.stages]))
+
+
+def _first_to_watch(course: Course) -> Stage:
+    """The first stage with work under way, else the first whose module has not passed."""
+    for stage in course.stages:
+        progress = progress_of(course, stage)
+        if progress.has("failing") or progress.has("stale"):
+            return stage
+    return _unbuilt(course, course.stages[0]) or course.stages[0]
 
 
 def _unbuilt(course: Course, start: Stage) -> Stage | None:

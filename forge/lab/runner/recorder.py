@@ -151,6 +151,8 @@ class Recorder:
         at, message = _innermost(error, ours), _message(error)
         if isinstance(error, SyntaxError) and error.filename in ours and error.lineno:
             at, message = place(ours[error.filename], error.lineno), error.msg
+        if isinstance(error, ImportError) and error.path in self.subjects:
+            source = self.subjects[str(error.path)]  # It lacks a name that the tests ask for.
         cause = f"{source.path} does not import. {type(error).__name__}: {message}"
         self.scratch.note("problem", problem="import", cause=f"{cause}\nAt {at}" if at else cause)
 

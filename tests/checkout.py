@@ -1,0 +1,45 @@
+"""Copies of this checkout, for tests that use the real course as a newcomer would."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def copy_checkout(target):
+    """A download: no .git, and nothing of a learner's. It shares our nox environments."""
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "work", "work.json", "submission.zip*")
+    shutil.copytree(ROOT, target, ignore=left_out)
+    if (ROOT / ".nox").is_dir():
+        (target / ".nox").symlink_to(ROOT / ".nox", target_is_directory=True)
+    return target
+
+
+def python(folder, *arguments, keys="", **variables):
+    inherited = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        cwd=folder,
+        env=inherited | {"LC_ALL": "C.UTF-8"} | variables,
+        input=keys,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=600,
+    )
+
+
+def nox(folder, *arguments, **options):
+    """Like the `nox` launcher, -P keeps the current folder off sys.path."""
+    return python(folder, "-P", "-m", "nox", *arguments, **options)
+
+
+def snapshot(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and not {"__pycache__", ".nox", ".git", ".lock"} & set(path.parts)
+    }

@@ -1,0 +1,112 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+import pytest
+
+from forge.lab import commands
+from forge.lab.runner.pool import Pool
+from tests.checkout import ROOT
+from tests.lab import toy
+
+
+@dataclass
+class Ran:
+    code: int
+    text: str
+
+
+class Lab:
+    """The toy course, and the lab's commands run in it."""
+
+    def __init__(self, root, pool, capsys):
+        self.root, self.pool, self.capsys = root, pool, capsys
+
+    def __truediv__(self, name):
+        return self.root / name
+
+    def run(self, name, *arguments):
+        self.capsys.readouterr()
+        code = commands.run(name, [str(argument) for argument in arguments], self.pool)
+        return Ran(code, "".join(self.capsys.readouterr()))
+
+    def start(self, *arguments, **variables):
+        """Run a command as a process of its own."""
+        return subprocess.Popen(
+            [sys.executable, "-m", "forge.lab", *arguments],
+            cwd=self.root,
+            env=os.environ | {"PYTHONPATH": str(ROOT)} | variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    def write(self, name, text):
+        toy.write(self / name, text)
+
+    def edit(self, name, old, new):
+        toy.edit(self / name, old, new)
+
+    def read(self, name):
+        return (self / name).read_text(encoding="utf-8")
+
+    def runs(self, owner="work", folder="01-double"):
+        runs = json.loads(self.read(f"evidence/toy/{folder}/{owner}.json"))["runs"]
+        return {run["variant"]: run for run in runs}
+
+    def status(self):
+        return json.loads(self.run("status", "--json").text)
+
+    def states(self, index=0):
+        steps = self.status()["stages"][index]["steps"]
+        return {step: found["state"] for step, found in steps.items()}
+
+    def finish(self):
+        """Do the required steps of both stages, without checking them."""
+        for folder, name in (("01-double", "double"), ("02-quadruple", "quadruple")):
+            solution = self.read(f"stages/{folder}/solution/{name}.py")
+            work = f"work/{folder[:2]}"
+            self.write(f"{work}/{name}.py", solution)
+            self.run("inject", folder)
+            self.write(f"{work}/drill/{name}.py", solution)
+            self.write(f"{work}/test_mine.py", self.read(f"stages/{folder}/transfer/answer.py"))
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with Pool() as pool:
+        yield pool
+
+
+@pytest.fixture(scope="session")
+def checked_toy(tmp_path_factory, pool):
+    root = tmp_path_factory.mktemp("toy")
+    toy.make_course(root)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(root)
+        assert commands.run("course", [], pool) == 0
+    return root
+
+
+@pytest.fixture
+def lab(checked_toy, tmp_path, pool, capsys, monkeypatch):
+    root = shutil.copytree(checked_toy, tmp_path / "玩具 course")
+    monkeypatch.chdir(root)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    return Lab(root, pool, capsys)
+
+
+@pytest.fixture
+def eventually():
+    def wait(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "the condition never came true"
+            time.sleep(0.02)
+
+    return wait

@@ -1,0 +1,166 @@
+import os
+
+import pytest
+
+from tests.checkout import snapshot
+from tests.lab import toy
+
+
+def test_first_use_makes_the_files_and_fails(lab):
+    ran = lab.run("stage", "01")
+    assert ran.code == 1
+    assert lab.read("work/01/double.py") == lab.read("stages/01-double/starter/double.py")
+    assert "Why multiply?" in lab.read("work/01/answers.md")
+    assert "not written yet" in ran.text
+    assert "work/01/double.py:2" in ran.text
+    assert list(lab.runs()) == ["work"]
+
+
+def test_failure_shows_behaviours_then_the_assertion_then_what_to_do(lab):
+    lab.write("work/01/double.py", "def double(n):\n    print('got', n)\n    return abs(n) * 2\n")
+    text = lab.run("stage", "01").text
+    parts = [
+        "ok    positive grows",
+        "FAIL  sign is kept",
+        "assert double(-1) == -2",
+        "assert 2 == -2",
+        "work/01/double.py:3",
+        "got -1",
+        "Next: edit work/01/double.py",
+    ]
+    positions = [text.index(part) for part in parts]
+    assert positions == sorted(positions)
+    assert "got 3" not in text
+
+
+def test_learners_text_cannot_steer_the_terminal(lab):
+    lab.write("work/01/double.py", "def double(n):\n    raise ValueError('\\x1b]0;title\\x07')\n")
+    assert "ValueError: ?]0;title?" in lab.run("stage", "01").text
+
+
+def test_other_modules_come_from_the_solution(lab):
+    lab.write("work/01/double.py", "broken(")
+    lab.write("sums/double.py", "broken(")
+    lab.write("work/02/quadruple.py", toy.QUADRUPLE)
+    assert lab.run("stage", "02").code == 0
+    assert set(lab.runs(folder="02-quadruple")["work"]["inputs"]) == {
+        "engine",
+        "rules",
+        "stages/01-double/solution/double.py",
+        "stages/02-quadruple/tests/test_stage.py",
+        "work/02/quadruple.py",
+    }
+
+
+def test_edit_of_the_same_size_and_time_is_seen(lab):
+    module = lab / "work/01/double.py"
+    toy.write(module, toy.DOUBLE)
+    stamp = module.stat().st_mtime_ns
+    assert lab.run("stage", "01").code == 0
+    toy.edit(module, "2", "3")
+    os.utime(module, ns=(stamp, stamp))
+    assert lab.run("stage", "01").code == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_file_as_windows_saves_it_gives_the_same_record(lab, encoding):
+    text = f"# 加倍\n{toy.DOUBLE}"
+    lab.write("work/01/double.py", text)
+    lab.run("stage", "01")
+    clean = lab.runs()
+    (lab / "work/01/double.py").write_text(text, encoding=encoding, newline="\r\n")
+    assert lab.run("stage", "01").code == 0
+    assert lab.runs() == clean
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("\n# 加倍".encode("gbk"), "not UTF-8 (line 2)"), (b"#" * 2**21, "over the limit of 1 MiB")],
+    ids=["gbk", "huge"],
+)
+def test_file_that_cannot_be_read_is_named_and_kept(lab, content, cause):
+    lab.run("stage", "01")
+    (lab / "work/01/double.py").write_bytes(content)
+    assert f"work/01/double.py is {cause}" in lab.run("stage", "01").text
+    assert lab.states()["build"] == "failing"
+    assert (lab / "work/01/double.py").read_bytes() == content
+
+
+@pytest.mark.parametrize("variant", ["starter", "solution", "fault", "fault:zero-is-one"])
+def test_course_variant_behaves_as_declared_and_changes_no_file(lab, variant):
+    before = snapshot(lab.root)
+    ran = lab.run("stage", "01", "--variant", variant)
+    assert ran.code == 0
+    assert "behaves as declared" in ran.text.splitlines()[-1]
+    assert snapshot(lab.root) == before
+
+
+def test_variant_that_departs_says_so_last(lab):
+    lab.write("stages/01-double/faults/sign-lost/double.py", toy.DOUBLE)
+    ran = lab.run("stage", "01", "--variant", "fault")
+    assert ran.code == 1
+    assert ran.text.splitlines()[-1].startswith("fault:sign-lost does not behave as declared")
+
+
+def test_unknown_variant_lists_the_known_ones(lab):
+    ran = lab.run("stage", "01", "--variant", "fault:nope")
+    assert ran.code != 0
+    assert "starter, solution, fault:sign-lost, fault:zero-is-one, work, drill" in ran.text
+
+
+def test_quick_writes_no_evidence(lab):
+    lab.write("work/01/double.py", toy.DOUBLE)
+    before = snapshot(lab / "evidence"), lab.read("verification.json")
+    assert lab.run("stage", "01", "--quick").code == 0
+    assert (snapshot(lab / "evidence"), lab.read("verification.json")) == before
+
+
+def test_unrepaired_drill_fails_the_stage(lab):
+    lab.write("work/01/double.py", toy.DOUBLE)
+    lab.run("inject", "01")
+    ran = lab.run("stage", "01")
+    assert ran.code == 1
+    assert "Next: edit work/01/drill/double.py" in ran.text
+    lab.write("work/01/drill/double.py", toy.DOUBLE)
+    assert lab.run("stage", "01").code == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "said"),
+    [
+        ("assert double(-5) == -10", 0, "catch 1 of 2 faults"),
+        ("assert (double(-5), double(0)) == (-10, 0)", 0, "catch 2 of 2 faults"),
+        ("assert double(0) == 0", 1, "also pass on the main fault"),
+        ("assert double(1) == 3", 1, "must pass on the solution"),
+        ("double(-5)", 1, "test_mine has no assertion"),
+        ("assert double(-5) < 0 or os._exit(1)", 1, "must fail cleanly"),
+        ("assert 'solution' in double.__code__.co_filename", 1, "must pass on the solution"),
+        ("assert double(", 1, "work/01/test_mine.py:4"),
+    ],
+)
+def test_own_tests_must_pass_on_the_solution_and_catch_the_main_fault(lab, body, code, said):
+    lab.write("work/01/double.py", toy.DOUBLE)
+    imports = "import os\nfrom sums.double import double\n"
+    lab.write("work/01/test_mine.py", f"{imports}def test_mine():\n    {body}\n")
+    ran = lab.run("stage", "01")
+    assert said in ran.text
+    assert ran.code == code
+    assert lab.states()["transfer"] == ("failing" if code else "passed")
+
+
+def test_own_tests_may_use_classes_fixtures_and_parameters(lab):
+    lab.write("work/01/double.py", toy.DOUBLE)
+    lab.write(
+        "work/01/test_mine.py",
+        """
+        import pytest
+        from sums.double import double
+
+        class TestSigns:
+            @pytest.mark.parametrize("number", [1, -1], ids=["a::b", "c[d]"])
+            def test_符号(self, number, tmp_path, capsys, monkeypatch):
+                assert double(number) == number + number
+        """,
+    )
+    assert lab.run("stage", "01").code == 0
+    assert lab.runs()["mine:fault:sign-lost"]["tests"] == {"TestSigns::test_符号": "failed"}
