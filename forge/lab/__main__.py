@@ -5,7 +5,7 @@ import sys
 from forge.lab.runner.pool import Pool, cores
 
 # Workers to start at once, so that pytest loads while the command's own imports do.
-_WORKERS = {"stage": 1, "watch": cores(), "course": cores(), "deliver": cores()}
+_WORKERS = {"stage": 1, "capstone": 1, "watch": cores(), "course": cores(), "deliver": cores()}
 
 
 def main(name: str, *arguments: str) -> int:

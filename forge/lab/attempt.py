@@ -49,7 +49,7 @@ def check_work(course: Course, stage: Stage, pool: Pool) -> Attempt:
         trials = [make_trial(course, stage, variant) for variant in variants]
         return dict(zip(variants, verify(pool, trials), strict=True))
 
-    has_module = course.path(stage.module_file("work")).exists()
+    has_module = not workspace.missing_modules(course, stage)
     results = run(
         [
             variant

@@ -38,7 +38,7 @@ def edited_course_files(course: Course) -> Iterator[str]:
             f"{name} is the course's file, and it has been edited. Your own code belongs under "
             f"work/. Copy out what you want to keep, then: git restore --source=HEAD {name}"
         )
-    changed = {name for stage in course.stages for name in _changed_since_check(course, stage)}
+    changed = {name for stage in course.parts for name in _changed_since_check(course, stage)}
     for name in sorted(changed.difference(tracked)):
         yield (
             f"{name} has been edited since the course was checked. Take it from a fresh copy of "
@@ -60,7 +60,7 @@ def _changed_since_check(course: Course, stage: Stage) -> Iterator[str]:
 
 def _damaged_evidence(course: Course) -> Iterator[str]:
     damaged = []
-    for stage in course.stages:
+    for stage in course.parts:
         remedies: dict[evidence.Owner, str] = {"course": "nox", "work": stage.command}
         for owner, remedy in remedies.items():
             try:

@@ -10,7 +10,7 @@ from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.faults import mistake
 from forge.lab.formats import FaultNotes
-from forge.lab.layout import COURSE_FILE
+from forge.lab.layout import CAPSTONE, COURSE_FILE
 from forge.lab.swap import Source
 
 HINTS_PER_STAGE = 3
@@ -23,6 +23,8 @@ def inconsistencies(course: Course) -> list[str]:
         checks += [partial(check, course, stage) for check in _STAGE_CHECKS]
         checks += [partial(_fault, course, stage, fault) for fault in stage.faults]
         checks += [partial(_edition, course, stage, code) for code in course.rules.languages]
+    if course.capstone:
+        checks.append(partial(_tests, course, course.capstone))
     findings: list[str] = []
     for check in checks:
         try:
@@ -34,7 +36,7 @@ def inconsistencies(course: Course) -> list[str]:
 
 def _stage_list(course: Course) -> Iterator[str]:
     for folder in _folders(course.path("stages")):
-        if folder not in course.rules.stages:
+        if folder not in course.rules.stages and not (folder == CAPSTONE and course.rules.capstone):
             yield f"stages/{folder} is on disk, but {COURSE_FILE} does not list it."
     for number in _repeated(folder[:2] for folder in course.rules.stages):
         yield f"{COURSE_FILE} lists more than one stage numbered {number}."

@@ -1,19 +1,24 @@
 """The course as data: its rules, its stages, and the files under it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
 from forge.lab.errors import LabError
 from forge.lab.files import read_text
-from forge.lab.formats import CourseRules, Model, StageRules, Step, load
-from forge.lab.layout import COURSE_FILE, Layout
+from forge.lab.formats import CapstoneRules, CourseRules, Model, StageRules, Step, StepRules, load
+from forge.lab.layout import CAPSTONE, COURSE_FILE, Layout
 
 
 @dataclass(frozen=True)
 class Stage(Layout):
+    """A numbered stage, or the capstone: a stage of one step that tests all the modules."""
+
     tests: tuple[str, ...]
-    hints: dict[str, list[str]]
+    steps: dict[Step, StepRules]
+    time_limit: float
+    hints: dict[str, list[str]] = field(default_factory=dict)
+    data_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -24,10 +29,20 @@ class Course:
     work: Path
     rules: CourseRules
     stages: tuple[Stage, ...]
+    capstone: Stage | None
+
+    @property
+    def parts(self) -> tuple[Stage, ...]:
+        return (*self.stages, self.capstone) if self.capstone else self.stages
 
     @property
     def steps(self) -> list[Step]:
         return [step for step in get_args(Step) if step in self.rules.steps]
+
+    def module_files(self, stage: Stage, variant: str) -> dict[str, str]:
+        """The files that a variant puts under test, by module name."""
+        tested = [stage] if stage.module else self.stages
+        return {self.module_name(each): each.module_file(variant) for each in tested}
 
     def path(self, name: str) -> Path:
         if name.startswith("work/"):
@@ -66,13 +81,38 @@ def load_course(root: Path) -> Course:
 def load_readable_stages(root: Path) -> tuple[Course, list[str]]:
     """Return the course less the stages that cannot be read, and what is wrong with those."""
     rules = load(CourseRules, root / COURSE_FILE, COURSE_FILE)
-    stages, problems = [], []
-    for folder in rules.stages:
-        name = f"stages/{folder}/stage.toml"
+    folders = [*rules.stages, *([CAPSTONE] if rules.capstone else [])]
+    parts, problems = {}, []
+    for folder in folders:
         try:
-            own = load(StageRules, root / name, name)
+            parts[folder] = _load_stage(root, rules, folder)
         except LabError as error:
             problems.append(f"{COURSE_FILE} lists {folder}, but {error}")
-        else:
-            stages.append(Stage(folder, own.module, tuple(own.faults), tuple(own.tests), own.hints))
-    return Course(root, root / "work", rules, tuple(stages)), problems
+    capstone = parts.pop(CAPSTONE, None)
+    return Course(root, root / "work", rules, tuple(parts.values()), capstone), problems
+
+
+def _load_stage(root: Path, rules: CourseRules, folder: str) -> Stage:
+    name = f"stages/{folder}/stage.toml"
+    if folder == CAPSTONE and rules.capstone:
+        last = load(CapstoneRules, root / name, name)
+        paths = [path for pattern in last.inputs for path in root.glob(pattern) if path.is_file()]
+        return Stage(
+            folder,
+            module=None,
+            faults=(),
+            tests=tuple(last.tests),
+            steps={"build": rules.capstone},
+            time_limit=last.time_limit,
+            data_files=tuple(path.relative_to(root).as_posix() for path in paths),
+        )
+    own = load(StageRules, root / name, name)
+    return Stage(
+        folder,
+        module=own.module,
+        faults=tuple(own.faults),
+        tests=tuple(own.tests),
+        steps={step: rules.steps[step] for step in get_args(Step) if step in rules.steps},
+        time_limit=rules.time_limit,
+        hints=own.hints,
+    )

@@ -29,7 +29,7 @@ def pack(course: Course, missing: list[str]) -> tuple[bytes, list[str]]:
 
 def _files(course: Course) -> Iterator[str]:
     yield VERIFICATION_FILE
-    for stage in course.stages:
+    for stage in course.parts:
         name = evidence.evidence_file(course, stage.folder, "work")
         if course.path(name).exists():
             yield name

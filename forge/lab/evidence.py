@@ -5,7 +5,7 @@ Every write happens under one lock and replaces a whole file in one step.
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from filelock import FileLock, Timeout
 
@@ -13,7 +13,7 @@ from forge.lab.course import Course
 from forge.lab.errors import LabError
 from forge.lab.files import back_up, write_atomically
 from forge.lab.formats import Evidence, NewerFormatError, Run, StageRuns, Verification
-from forge.lab.layout import VERIFICATION_FILE
+from forge.lab.layout import CAPSTONE, VERIFICATION_FILE
 
 Owner = Literal["course", "work"]
 
@@ -29,7 +29,7 @@ def read_runs(course: Course, folder: str, owner: Owner) -> list[Run]:
     if not course.path(name).exists():
         return []
     evidence = course.load(Evidence, name)
-    if evidence.stage != _stage_id(course, folder):
+    if evidence.stage != stage_id(course, folder):
         raise LabError(f"{name} holds the evidence of another stage, {evidence.stage!r:.80}.")
     return evidence.runs
 
@@ -61,25 +61,24 @@ def save(
             old = _runs_to_replace(course, folder, owner, warn)
             merged = {run.variant: run for run in [*(old if keep_others else ()), *new]}
             evidence = Evidence(
-                lab=course.rules.lab, stage=_stage_id(course, folder), runs=list(merged.values())
+                lab=course.rules.lab, stage=stage_id(course, folder), runs=list(merged.values())
             )
             write_atomically(course.path(evidence_file(course, folder, owner)), evidence.to_json())
         write_atomically(course.path(VERIFICATION_FILE), gather(course, warn).to_json())
 
 
 def gather(course: Course, warn: Callable[[str], None]) -> Verification:
-    stages = [
-        StageRuns(
-            id=_stage_id(course, folder),
-            number=int(folder[:2]),
-            runs=[
-                *readable_runs(course, folder, "course", warn),
-                *readable_runs(course, folder, "work", warn),
-            ],
-        )
-        for folder in course.rules.stages
-    ]
-    return Verification(lab=course.rules.lab, stages=stages)
+    def of(folder: str, number: int | None) -> StageRuns:
+        runs = [
+            run for owner in get_args(Owner) for run in readable_runs(course, folder, owner, warn)
+        ]
+        return StageRuns(id=stage_id(course, folder), number=number, runs=runs)
+
+    return Verification(
+        lab=course.rules.lab,
+        stages=[of(folder, int(folder[:2])) for folder in course.rules.stages],
+        capstone=of(CAPSTONE, None) if course.rules.capstone else None,
+    )
 
 
 def _runs_to_replace(
@@ -95,7 +94,7 @@ def _runs_to_replace(
         return []
 
 
-def _stage_id(course: Course, folder: str) -> str:
+def stage_id(course: Course, folder: str) -> str:
     return f"{course.rules.lab}-{folder}"
 
 

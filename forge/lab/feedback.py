@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from forge.lab import answers
 from forge.lab.attempt import Attempt
 from forge.lab.declared import error_cause
+from forge.lab.formats import Step
 from forge.lab.runner.messages import Failure
 from forge.lab.verifier import Result
+from forge.lab.workspace import step_file
 
 _MARKS = {"passed": "ok", "failed": "FAIL", "missing": "-"}
+_MODULE_STEPS: dict[Step, str] = {"build": "work", "repair": "drill"}
 _MOST_LINES = 12
 _FLAG_ADVICE = re.compile(r"Use -v to get more diff|use '-vv' to show")  # The lab has no such flag.
 
@@ -19,9 +22,9 @@ def describe_attempt(attempt: Attempt) -> Iterator[str]:
     """Go into detail for the first failing step only: one thing to mend at a time."""
     stage, results = attempt.stage, attempt.results
     first_failing = next(iter(attempt.failing_steps), None)
-    for step, variant in (("build", "work"), ("repair", "drill")):
+    for step, variant in _MODULE_STEPS.items():
         if result := results.get(variant):
-            yield f"{step}: {summary(result)}, {stage.module_file(variant)}"
+            yield f"{step}: {summary(result)}, {step_file(stage, step)}"
             is_all_there_is = len(results) == 1
             if step == first_failing or is_all_there_is:
                 yield from describe_result(result)

@@ -60,6 +60,7 @@ class CourseRules(TomlModel):
     time_limit: Annotated[float, Field(gt=0)]
     stages: Annotated[list[StageFolder], Field(min_length=1)]
     steps: dict[Step, StepRules]
+    capstone: StepRules | None = None
 
 
 class StageRules(TomlModel):
@@ -69,6 +70,14 @@ class StageRules(TomlModel):
     faults: Annotated[list[Slug], Field(min_length=1)]
     tests: Annotated[list[str], Field(min_length=1)]
     hints: dict[str, list[str]]
+
+
+class CapstoneRules(TomlModel):
+    """`stages/capstone/stage.toml`. `inputs` are the files, as globs, that its tests read."""
+
+    tests: Annotated[list[str], Field(min_length=1)]
+    inputs: list[str]
+    time_limit: Annotated[float, Field(gt=0)]
 
 
 class DrillNotes(JsonFile):
@@ -109,7 +118,7 @@ class Evidence(JsonFile):
 
 class StageRuns(JsonModel):
     id: str
-    number: int
+    number: int | None = None
     runs: list[Run]
 
 
@@ -118,6 +127,7 @@ class Verification(JsonFile):
 
     lab: str
     stages: list[StageRuns]
+    capstone: StageRuns | None = None
 
 
 class StepStatus(JsonModel):
@@ -136,6 +146,7 @@ class Status(JsonFile):
 
     lab: str
     stages: list[StageStatus]
+    capstone: StageStatus | None = None
     next: str
 
 
@@ -150,6 +161,7 @@ class Submission(JsonFile):
 FORMATS: dict[str, type[BaseModel]] = {
     "course": CourseRules,
     "stage": StageRules,
+    "capstone": CapstoneRules,
     "fault": FaultNotes,
     "drill": DrillNotes,
     "evidence": Evidence,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from forge.lab.errors import LabError
 
 COURSE_FILE = "stages/course.toml"
+CAPSTONE = "capstone"
 VERIFICATION_FILE = "verification.json"
 DERIVED_FILES = (VERIFICATION_FILE, "evidence/*/course.json")
 

@@ -67,11 +67,11 @@ def has_passed(stage: Stage, step: Step, runs: Sequence[Run]) -> bool:
 
 
 def stage_progress(course: Course, stage: Stage, runs: Sequence[Run]) -> StageProgress:
-    steps = {step: _step_progress(course, stage, step, runs) for step in course.steps}
+    steps = {step: _step_progress(course, stage, step, runs) for step in stage.steps}
     missing = [
         step
         for step, progress in steps.items()
-        if course.rules.steps[step].required and progress.state != "passed"
+        if stage.steps[step].required and progress.state != "passed"
     ]
     return StageProgress(stage, steps, missing)
 
@@ -83,6 +83,8 @@ def advice_for_stage(progress: StageProgress) -> Advice | None:
         return None
     if any(progress.state(step) == "stale" for step in progress.missing):
         return Advice(stage.command, "checks what has changed")
+    if not stage.module:
+        return Advice(stage.command, "puts all your modules to work together")
     step = progress.missing[0]
     is_new = progress.state(step) == "not-begun"
     if step == "predict" or (

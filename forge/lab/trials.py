@@ -8,6 +8,7 @@ import ast
 import functools
 import json
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,6 +38,8 @@ class Trial:
 
 
 def course_variants(stage: Stage) -> list[str]:
+    if not stage.module:
+        return ["solution"]
     faults = stage.fault_variants
     return ["starter", "solution", *faults, "model:solution", f"model:{faults[0]}"]
 
@@ -49,15 +52,14 @@ def own_test_variants(stage: Stage) -> list[str]:
 def make_trial(course: Course, stage: Stage, variant: str) -> Trial:
     suite, _, rest = variant.partition(":")
     other_tests = {"mine": stage.own_tests_file, "model": stage.model_tests_file}
-    if suite in other_tests:
-        return trial_of(course, stage, variant, stage.module_file(rest), other_tests[suite])
-    return trial_of(course, stage, variant, stage.module_file(variant), stage.tests_file)
+    module_files = course.module_files(stage, rest if suite in other_tests else variant)
+    return trial_of(course, stage, variant, module_files, other_tests.get(suite, stage.tests_file))
 
 
 def trial_of(
-    course: Course, stage: Stage, variant: str, module_file: str, tests_file: str
+    course: Course, stage: Stage, variant: str, module_files: Mapping[str, str], tests_file: str
 ) -> Trial:
-    """Pair any module with any tests. The other stages' modules come from their solutions."""
+    """Pair any modules with any tests. The remaining modules come from their solutions."""
     unreadable: dict[str, str] = {}
 
     def read(name: str) -> Source:
@@ -67,14 +69,11 @@ def trial_of(
             unreadable[name] = str(error)
             return Source(name, "")
 
-    subject, tests = course.module_name(stage), read(tests_file)
-    modules = {
-        course.module_name(other): read(
-            module_file if other.key == stage.key else other.module_file("solution")
-        )
-        for other in course.stages
-    }
-    used = [tests, *(modules[name] for name in _reachable(modules, subject, tests))]
+    solutions = {course.module_name(each): each.module_file("solution") for each in course.stages}
+    modules = {name: read(file) for name, file in {**solutions, **module_files}.items()}
+    tests = read(tests_file)
+    reachable = _reachable(modules, module_files, tests)
+    used = [tests, *(modules[name] for name in sorted(reachable)), *map(read, stage.data_files)]
     inputs = {source.path: digest(source.text) for source in used} | rule_inputs(stage)
 
     listed, refusal = stage.tests, None
@@ -82,13 +81,14 @@ def trial_of(
         listed = tuple(audit.test_names(tests.text))
         if findings := audit.weak_tests(tests):
             refusal = Report(problem="audit", cause="\n".join(findings))
-    if module_file.startswith("stages/") and tests_file == stage.own_tests_file:
+    if tests_file == stage.own_tests_file:
         # A learner's tests must tell a fault from the solution by behaviour, not by file name.
+        subject = course.module_name(stage)
         modules[subject] = Source(course.reference_file(stage), modules[subject].text)
     if causes := [unreadable[source.path] for source in used if source.path in unreadable]:
         refusal = Report(problem="unreadable", cause="\n".join(causes))
 
-    job = Job(str(course.root), modules, (subject,), tests, course.rules.time_limit)
+    job = Job(str(course.root), modules, tuple(module_files), tests, stage.time_limit)
     return Trial(stage, variant, job, listed, dict(sorted(inputs.items())), refusal)
 
 
@@ -98,10 +98,10 @@ def rule_inputs(stage: Stage) -> dict[str, str]:
     return {"engine": digest(str(RULE_REVISION)), "rules": digest(rules)}
 
 
-def _reachable(modules: dict[str, Source], subject: str, tests: Source) -> set[str]:
-    """The subject and the stage modules that it or its tests import, directly or not."""
-    found = {subject}
-    pending = [tests, modules[subject]]
+def _reachable(modules: dict[str, Source], subjects: Collection[str], tests: Source) -> set[str]:
+    """The subjects, and the stage modules that they or their tests import, directly or not."""
+    found = set(subjects)
+    pending = [tests, *(modules[name] for name in subjects)]
     while pending:
         imported = _imported_words(pending.pop().text)
         new = {name for name in modules.keys() - found if name.rpartition(".")[2] in imported}

@@ -28,6 +28,8 @@ def begin(course: Course, stage: Stage, language: str) -> list[str]:
 
 def step_file(stage: Stage, step: Step) -> str:
     """The file that the learner edits in a step."""
+    if not stage.module:
+        return "work/"
     return {
         "build": stage.module_file("work"),
         "repair": stage.module_file("drill"),
@@ -35,9 +37,14 @@ def step_file(stage: Stage, step: Step) -> str:
     }.get(step, stage.answers_file)
 
 
+def missing_modules(course: Course, stage: Stage) -> list[str]:
+    files = course.module_files(stage, "work").values()
+    return [name for name in files if not course.path(name).exists()]
+
+
 def is_begun(course: Course, stage: Stage, step: Step) -> bool:
     name = step_file(stage, step)
-    if not course.path(name).exists():
+    if not stage.module or not course.path(name).exists():
         return False
     try:
         match step:

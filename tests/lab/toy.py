@@ -71,6 +71,24 @@ def make_course(root):
     add_stage(root, "02-quadruple", "quadruple", QUADRUPLE, factor=4)
 
 
+def add_capstone(root):
+    edit(
+        root / "stages/course.toml",
+        "\n[steps]",
+        "capstone = { points = 5, required = true }\n\n[steps]",
+    )
+    write(root / "fixtures/number.txt", "-3")
+    write(root / "stages/capstone/README.md", "# Together\n")
+    write(
+        root / "stages/capstone/stage.toml",
+        'tests = ["test_together"]\ninputs = ["fixtures/*.txt"]\ntime_limit = 10\n',
+    )
+    write(
+        root / "stages/capstone/tests/test_stage.py",
+        "from sums.quadruple import quadruple\n\ndef test_together():\n    assert quadruple(-3) == -12\n",
+    )
+
+
 def add_stage(root, folder, name, solution, factor):
     """Add a stage that teaches `name(number)`, which multiplies by `factor`."""
     home, file = root / "stages" / folder, f"{name}.py"

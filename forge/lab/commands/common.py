@@ -12,7 +12,7 @@ import click
 from forge.lab import evidence
 from forge.lab.course import Course, Stage, load_course
 from forge.lab.errors import LabError
-from forge.lab.progress import Advice, StageProgress, stage_progress
+from forge.lab.progress import Advice, StageProgress, advice_for_course, stage_progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STATE = re.compile(
@@ -47,6 +47,10 @@ def language(course: Course, asked: str | None = None) -> str:
 
 def progress_of(course: Course, stage: Stage) -> StageProgress:
     return stage_progress(course, stage, evidence.readable_runs(course, stage.folder, "work", warn))
+
+
+def say_next_in_course(course: Course) -> None:
+    say_next(advice_for_course([progress_of(course, stage) for stage in course.parts]))
 
 
 def say(lines: str | Iterable[str] = "") -> None:

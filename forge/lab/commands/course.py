@@ -55,11 +55,11 @@ def _results_by_stage(course: Course, pool: Pool) -> Iterator[tuple[Stage, dict[
     """Keep every core busy across stages, and give each stage as soon as it is complete."""
     trials = [
         make_trial(course, stage, variant)
-        for stage in course.stages
+        for stage in course.parts
         for variant in course_variants(stage)
     ]
     numbered = enumerate(verify(pool, trials), 1)
-    for stage in course.stages:
+    for stage in course.parts:
         results = {}
         for variant in course_variants(stage):
             done, results[variant] = next(numbered)
@@ -74,13 +74,16 @@ def _show_progress(text: str) -> None:
 
 
 def _cells(stage: Stage, departures: dict[str, str | None]) -> list[str]:
+    solution = "WRONG" if departures["solution"] else "passes"
+    if not stage.module:
+        return [stage.folder, "-", solution, "-", "-"]
     caught = sum(not departures[variant] for variant in stage.fault_variants)
     faults = f"{caught} of {len(stage.faults)}"
     model = [why for name, why in departures.items() if name.startswith("model:")]
     return [
         stage.folder,
         "WRONG" if departures["starter"] else "fails",
-        "WRONG" if departures["solution"] else "passes",
+        solution,
         f"{faults} caught" if caught == len(stage.faults) else f"WRONG ({faults})",
         "WRONG" if any(model) else "works",
     ]

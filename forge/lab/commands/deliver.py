@@ -22,7 +22,7 @@ def command(pool: Pool, partial: bool) -> int:
     course = open_course()
     say("Running all your steps again: earlier records count for nothing here.\n")
     records, stages, missing = {}, [], []
-    for attempt in pool.map(lambda stage: check_work(course, stage, pool), course.stages):
+    for attempt in pool.map(lambda stage: check_work(course, stage, pool), course.parts):
         stage = attempt.stage
         if (
             attempt.records

@@ -11,6 +11,6 @@ def command() -> None:
     """Derive verification.json again, and name the stages whose records have turned stale."""
     course = open_course()
     evidence.save(course, "work", {}, say)
-    for stage in course.stages:
+    for stage in course.parts:
         if progress_of(course, stage).has("stale"):
-            say(f"Your results for stage {stage.key} are stale. Check again with: {stage.command}")
+            say(f"Your results for {stage.folder} are stale. Check again with: {stage.command}")

@@ -4,12 +4,19 @@ import click
 
 from forge.lab import evidence, feedback, workspace
 from forge.lab.attempt import Attempt, check_work
-from forge.lab.commands.common import language, open_course, progress_of, say, say_next, warn
+from forge.lab.commands.common import (
+    language,
+    open_course,
+    say,
+    say_next,
+    say_next_in_course,
+    warn,
+)
 from forge.lab.course import Course, Stage
 from forge.lab.declared import departure
 from forge.lab.errors import LabError
 from forge.lab.formats import DrillNotes
-from forge.lab.progress import advice_for_course, advice_for_stage, stage_progress
+from forge.lab.progress import advice_for_stage, stage_progress
 from forge.lab.runner.pool import Pool
 from forge.lab.trials import make_trial
 from forge.lab.verifier import verify
@@ -29,7 +36,7 @@ def command(pool: Pool, name: str, variant: str | None, quick: bool) -> int:
     if variant in (None, "work"):
         begin(course, stage)
     if variant:
-        return _show_variant(course, stage, pool, variant, quick=quick)
+        return show_variant(course, stage, pool, variant, quick=quick)
 
     attempt = check_work(course, stage, pool)
     say(["", *feedback.describe_attempt(attempt)])
@@ -86,10 +93,10 @@ def _say_what_is_left(course: Course, attempt: Attempt) -> None:
         say(f"Optional: make your prediction with nox -s quiz -- {stage.key}")
     if progress.state("explain") == "not-begun":
         say(f"Optional: answer the design question under ## Explain in {stage.answers_file}")
-    say_next(advice_for_course([progress_of(course, other) for other in course.stages]))
+    say_next_in_course(course)
 
 
-def _show_variant(course: Course, stage: Stage, pool: Pool, variant: str, *, quick: bool) -> int:
+def show_variant(course: Course, stage: Stage, pool: Pool, variant: str, *, quick: bool) -> int:
     if variant == "drill" and not workspace.is_begun(course, stage, "repair"):
         raise LabError(f"There is no drill yet. Get one with: nox -s inject -- {stage.key}")
     trial = make_trial(course, stage, variant)

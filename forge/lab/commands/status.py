@@ -16,13 +16,13 @@ _INPUT_NAMES = {"engine": "the engine's rules", "rules": "the stage's rules"}
 def command(as_json: bool) -> None:
     """Show where you stand."""
     course = open_course()
-    stages = [progress_of(course, stage) for stage in course.stages]
+    stages = [progress_of(course, stage) for stage in course.parts]
     advice = advice_for_course(stages)
     if as_json:
         click.echo(_status(course, stages, advice).to_json(), nl=False)
         return
 
-    widths = [max(len(stage.folder) for stage in course.stages)] + [9] * len(course.steps)
+    widths = [max(len(stage.folder) for stage in course.parts)] + [9] * len(course.steps)
     headings = [f"{step}*" if course.rules.steps[step].required else step for step in course.steps]
     say(table_row(["Stage", *headings], widths))
     for progress in stages:
@@ -42,23 +42,19 @@ def command(as_json: bool) -> None:
 
 
 def _cell(progress: StageProgress, step: Step) -> str:
-    state = progress.state(step) or ""
+    state = progress.state(step) or "-"
     return "present" if state == "passed" and step in ANSWER_STEPS else state.replace("-", " ")
 
 
 def _status(course: Course, stages: list[StageProgress], advice: Advice) -> Status:
-    return Status(
-        lab=course.rules.lab,
-        stages=[
-            StageStatus(
-                stage=progress.stage.key,
-                done=not progress.missing,
-                steps={
-                    step: StepStatus(state=found.state, changed=list(found.changed))
-                    for step, found in progress.steps.items()
-                },
-            )
-            for progress in stages
-        ],
-        next=advice.command,
-    )
+    found = [_stage_status(progress) for progress in stages]
+    capstone = found.pop() if course.capstone else None
+    return Status(lab=course.rules.lab, stages=found, capstone=capstone, next=advice.command)
+
+
+def _stage_status(progress: StageProgress) -> StageStatus:
+    steps = {
+        step: StepStatus(state=found.state, changed=list(found.changed))
+        for step, found in progress.steps.items()
+    }
+    return StageStatus(stage=progress.stage.key, done=not progress.missing, steps=steps)

@@ -13,7 +13,7 @@ from forge.lab.commands.common import (
     open_course,
     progress_of,
     say,
-    say_next,
+    say_next_in_course,
     warn,
 )
 from forge.lab.commands.stage import begin, lesson, what_to_mend
@@ -21,7 +21,6 @@ from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.hints import next_hint
 from forge.lab.keyboard import keyboard
-from forge.lab.progress import advice_for_course
 from forge.lab.runner.pool import Pool
 from forge.lab.saves import Saves
 from forge.lab.workspace import step_file
@@ -96,7 +95,7 @@ class _Watch:
             self.enter(following)
         else:
             say("\nEvery module passes.")
-            say_next(advice_for_course([progress_of(course, other) for other in course.stages]))
+            say_next_in_course(course)
 
 
 def _first_to_watch(course: Course) -> Stage:
