@@ -85,7 +85,12 @@ def add_capstone(root):
     )
     write(
         root / "stages/capstone/tests/test_stage.py",
-        "from sums.quadruple import quadruple\n\ndef test_together():\n    assert quadruple(-3) == -12\n",
+        """\
+        from sums.quadruple import quadruple
+
+        def test_together():
+            assert quadruple(-3) == -12
+        """,
     )
 
 
