@@ -1,0 +1,146 @@
+"""Check a skill's instructions: that they exist, link to real files and hold no test notes."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+from urllib.parse import unquote
+
+from forge.skills.frontmatter import Document
+from forge.skills.report import Finding
+
+Lines = list[tuple[int, str]]
+
+_MOST_LINKS = 50
+_FENCE = re.compile(r"[ \t>]*+(?:[-*] |[0-9]+\. )?(`{3,}+|~{3,}+)([^`]*)")
+_CODE_SPAN = re.compile(r"``.{1,500}?``|`[^`]*`")
+_LINK = re.compile(
+    r"\]\(\s{0,9}(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+)(?=\)|\s+[\"']))"
+    r"|^ {0,3}\[[^\]^]{1,99}\]: +(\S{1,500}) *$"
+)
+# A URL, an anchor, a site's own path, or a placeholder for the model to fill in.
+_NOT_A_FILE = re.compile(r"^[A-Za-z][\w+.-]+:|^[#/]|^www\.|[{}<>$*\[]|\.\.\.|…")
+
+_ABOUT_TESTING = re.compile(r"\b(?:py|unit|vi)?test|\b(?:tdd|qa|jest|e2e)\b|测试|測試|单测")
+_SECTION = re.compile(
+    r"^#{1,6} .{0,40}(?:\bself[- ]?test|\btesting this skill|\bdeveloper tests?\b"
+    r"|自测|自測|测试(?:记录|用例|结果))"
+)
+_TEST_FILE = re.compile(
+    r"\btest_\w{1,80}\.(?:py|sh)\b|\w_test\.(?:py|go|sh)\b|\w\.test\.[cm]?[jt]sx?\b"
+)
+_WORD = re.compile(r"[\w.-]+")
+_CLAIM = re.compile(
+    r"\btests? (?:have |has |were |all ){0,2}passed\b|\b\d{1,6} (?:unit )?tests? pass"
+    r"|测试(?:均|都|已经?|全部){1,3}通过|已通过.{0,12}测试|测试通过[。!！]?\s*$"
+)
+_EXAMPLE = re.compile(r'example|e\.g\.|such as|\bfoo|例如|比如|"[^"]{0,99}test[^"]{0,99}"')
+_CONDITION = re.compile(
+    r"\b(?:if|when|once|until|unless|after|before|whether|ensure|verify|confirm|check|never|not)\b"
+    r"|\[ \]|如果|确保|确认|直到|是否|之后|通过后|必须"
+)
+# What to report, how it looks, and what shows that a line is an instruction after all.
+_TEST_MATERIAL = (
+    ("a self-test section", _SECTION, _EXAMPLE),
+    ("a test file's name", _TEST_FILE, _EXAMPLE),
+    ("a claim that tests passed", _CLAIM, _CONDITION),
+)
+
+
+def check_body(document: Document, files: Collection[str] | None) -> Iterator[Finding]:
+    if not document.body.strip():
+        fix = "Write the instructions after the frontmatter."
+        yield Finding("body-empty", "The skill has no instructions.", fix, document.body_line - 1)
+        return
+    prose, code = _split_fences(document)
+    yield from islice(_check_links(prose, files), _MOST_LINKS)
+    subject = f"{document.fields.get('name')} {document.fields.get('description')}"
+    if not _ABOUT_TESTING.search(subject.lower()):
+        yield from _audit(prose + _naming_own_tests(code, files or ()))
+
+
+def _split_fences(document: Document) -> tuple[Lines, Lines]:
+    """Number the lines, and part prose from code blocks, which mostly hold examples."""
+    prose: Lines = []
+    code: Lines = []
+    fence = ""
+    for number, line in enumerate(document.body.split("\n"), document.body_line):
+        if ("```" in line or "~~~" in line) and (found := _FENCE.fullmatch(line)):
+            if not fence:
+                fence = found[1]
+            elif found[1].startswith(fence) and not found[2].strip():
+                fence = ""
+        elif line:
+            (code if fence else prose).append((number, line))
+    return prose, code
+
+
+def _check_links(prose: Lines, files: Collection[str] | None) -> Iterator[Finding]:
+    present: set[str] | None = None
+    for target, number in _links(prose).items():
+        path = posixpath.normpath(target)
+        if path.partition("/")[0] in ("..", "~"):
+            message = f"The link to `{target}` leaves the skill, so it breaks once installed."
+            yield Finding("link-outside", message, "Copy the file in, or link to a URL.", number)
+        elif files is not None:
+            present = present or _with_folders(files)
+            # A bare word, as in `[title](url)`, is a placeholder.
+            if _composed(path) not in present and ("." in target or "/" in target):
+                message = f"The link to `{target}` leads to no file."
+                yield Finding("link-missing", message, "Add the file, or mend the link.", number)
+
+
+def _links(prose: Lines) -> dict[str, int]:
+    """Map each file that is linked to, to the first line that does so."""
+    links: dict[str, int] = {}
+    for number, line in prose:
+        if "](" not in line and "]:" not in line:
+            continue
+        for found in _LINK.finditer(_CODE_SPAN.sub("", line.rstrip())):
+            target = found[1] or found[2] or found[3]
+            if not _NOT_A_FILE.search(target):
+                path = unquote(target.partition("#")[0].partition("?")[0])
+                links.setdefault(path.replace("\\", "/"), number)
+    return links
+
+
+def _with_folders(files: Iterable[str]) -> set[str]:
+    present = {".", "SKILL.md"}
+    for path in map(_composed, files):
+        while path and path not in present:
+            present.add(path)
+            path = path.rpartition("/")[0]
+    return present
+
+
+def _composed(path: str) -> str:
+    """macOS may store `é` as two characters, where an author types one."""
+    return unicodedata.normalize("NFC", path)
+
+
+def _naming_own_tests(code: Lines, files: Iterable[str]) -> Lines:
+    """Keep the code lines that name a test file shipped in the skill: those are no examples."""
+    own = {posixpath.basename(path) for path in files if _TEST_FILE.search(path)}
+    if not own:
+        return []
+    return [(number, line) for number, line in code if own.intersection(_WORD.findall(line))]
+
+
+def _audit(lines: Lines) -> Iterator[Finding]:
+    """Report each kind of developer's test material once, at its first line."""
+    suspects = [
+        (number, lower)
+        for number, line in lines
+        if "test" in (lower := line.lower()) or "测" in line or "測" in line
+    ]
+    for kind, pattern, excuse in _TEST_MATERIAL:
+        for number, line in suspects:
+            if pattern.search(line) and not excuse.search(line):
+                yield Finding(
+                    "test-material",
+                    f"The instructions hold {kind}, which the model reads on every use.",
+                    "Move notes on testing the skill to a README or a tests folder.",
+                    number,
+                )
+                break

@@ -1,0 +1,41 @@
+"""Read `agents/openai.yaml`, where Codex keeps what other hosts put in the frontmatter."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from forge.skills.files import read_text
+from forge.skills.frontmatter import read_forgivingly
+from forge.skills.report import SkillError
+from forge.skills.yaml_reader import Mapping
+
+PATH = "agents/openai.yaml"
+
+
+@dataclass(frozen=True)
+class CodexSettings:
+    """The file's content. When it cannot be read, `problem` says why and the mapping is empty."""
+
+    path: str
+    mapping: Mapping
+    newline: str = "\n"
+    problem: str = ""
+
+    def section(self, key: str) -> dict[str, Any]:
+        return self.mapping.fields.get(key) or {}
+
+
+EMPTY = Mapping("", {}, ())
+
+
+def read_codex_settings(folder: Path, path: str) -> CodexSettings:
+    try:
+        text = read_text(folder, path)[0].lstrip("\ufeff")
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
+        mapping, _ = read_forgivingly(lines, 1)
+    except SkillError as error:
+        return CodexSettings(path, EMPTY, problem=f"{path}, line {error.line}: {error.message}")
+    for key in ("interface", "policy", "dependencies"):
+        if not isinstance(mapping.fields.get(key), dict | None):
+            return CodexSettings(path, EMPTY, problem=f"{path}: `{key}` is not a mapping.")
+    return CodexSettings(path, mapping, "\r\n" if "\r\n" in text else "\n")

@@ -1,0 +1,114 @@
+"""List and read a skill's files, within the limits and without leaving its folder."""
+
+import codecs
+import os
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forge.skills import limits
+from forge.skills.report import SkillError
+
+_LITTER = frozenset(
+    {".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "Thumbs.db"}
+    | {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+)
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "UTF-32"),
+    (codecs.BOM_UTF32_BE, "UTF-32"),
+    (codecs.BOM_UTF16_LE, "UTF-16"),
+    (codecs.BOM_UTF16_BE, "UTF-16"),
+)
+
+
+@dataclass
+class Listing:
+    """A skill's files with their modes, and what was left out. Paths are relative, with `/`."""
+
+    modes: dict[str, int] = field(default_factory=dict)
+    excluded: list[str] = field(default_factory=list)
+
+
+def is_litter(name: str) -> bool:
+    """Tell whether a file or folder is left behind by a tool, and so is no part of a skill."""
+    return name in _LITTER or name.startswith("._")
+
+
+def list_files(folder: Path) -> Listing:
+    listing = Listing()
+    total = 0
+    for count, (path, entry) in enumerate(_walk(str(folder), ""), 1):
+        if count > 2 * limits.FILES:
+            raise _too_large("more than 20,000 files and folders")
+        if is_litter(entry.name):
+            listing.excluded.append(path)
+        elif not entry.is_dir(follow_symlinks=False):
+            status = _status(folder, path, entry)
+            # Only "executable" means the same on every system, and in a zip or a repository.
+            listing.modes[path] = 0o755 if status.st_mode & stat.S_IXUSR else 0o644
+            total += status.st_size
+            if len(listing.modes) > limits.FILES:
+                raise _too_large("more than 10,000 files")
+            if total > limits.TOTAL_BYTES:
+                raise _too_large("more than 256 MiB of files")
+    return Listing(dict(sorted(listing.modes.items())), sorted(listing.excluded))
+
+
+def read_text(folder: Path, path: str) -> tuple[str, str]:
+    """Return a file's text and its encoding. An encoding that has to be guessed is refused."""
+    with (folder / path).open("rb") as file:
+        if os.fstat(file.fileno()).st_size > limits.TEXT_BYTES:
+            fix = "Move details to files that it links to."
+            raise SkillError("too-large", f"{path} is larger than 2 MiB.", fix)
+        data = file.read()
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "UTF-8")
+    if encoding == "UTF-8" and b"\0" in data[:4]:
+        raise _not_utf8(path, "UTF-16 without a byte-order mark", 1)
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        guess = _guess_encoding(data) if encoding == "UTF-8" else f"damaged {encoding}"
+        raise _not_utf8(path, guess, data.count(b"\n", 0, error.start) + 1) from None
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    if prefix.count("/") > limits.DEPTH:
+        raise _too_large("folders more than 32 deep")
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            yield prefix + entry.name, entry
+            if entry.is_dir(follow_symlinks=False) and not is_litter(entry.name):
+                yield from _walk(entry.path, f"{prefix}{entry.name}/")
+
+
+def _status(folder: Path, path: str, entry: os.DirEntry[str]) -> os.stat_result:
+    """Accept a regular file, or a link to one of the skill's own."""
+    if entry.is_symlink():
+        target, root = Path(os.path.realpath(entry.path)), folder.resolve()
+        inside = target.is_relative_to(root) and target.is_file()
+        if not inside or any(map(is_litter, target.relative_to(root).parts)):
+            message = f"`{path}` is a symbolic link to something other than a file of this skill."
+            raise SkillError("unsafe-file", message, "Replace it with a copy, or delete it.")
+    status = entry.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise SkillError("unsafe-file", f"`{path}` is not a regular file.", "Delete it.")
+    return status
+
+
+def _guess_encoding(data: bytes) -> str:
+    try:
+        data.decode("gb2312")
+    except UnicodeDecodeError:
+        return "a legacy encoding such as Windows-1252, GBK or Shift JIS"
+    return "GBK"
+
+
+def _not_utf8(path: str, guess: str, line: int) -> SkillError:
+    message = f"{path} is not UTF-8; it looks like {guess}."
+    return SkillError("encoding-unknown", message, "Save it as UTF-8.", line)
+
+
+def _too_large(what: str) -> SkillError:
+    fix = "Keep only what the skill needs in its folder."
+    return SkillError("too-large", f"The skill holds {what}.", fix)

@@ -1,0 +1,10 @@
+"""The most that Forge reads. Each limit is far above what published skills need."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+TEXT_BYTES = 2 * MIB
+FRONTMATTER_BYTES = 128 * KIB
+FILES = 10_000
+TOTAL_BYTES = 256 * MIB
+DEPTH = 32

@@ -1,0 +1,83 @@
+"""Work out a skill's contract, and the limits that its author has put on it."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from forge.adapters.capabilities import CapabilityRequirement, SkillContract
+from forge.skills.grants import Grant, split_tools
+from forge.skills.report import SkillError
+from forge.skills.skill import Content, Skill
+from forge.skills.validate import NAME_LENGTH
+
+_CAPABILITIES = {
+    **dict.fromkeys(("Read", "Grep", "Glob"), "read_files"),
+    **dict.fromkeys(("Edit", "Write", "NotebookEdit"), "write_files"),
+    **dict.fromkeys(("WebFetch", "WebSearch"), "network"),
+    "Bash": "shell",
+}
+_ONLY_GIT = re.compile(r"Bash\(git([ :][^;&|`$<>()\n]*)?\)")
+_DECLARATIONS = {"forge-requires": True, "forge-optional": False}
+
+
+def tool_capabilities(grants: Iterable[Grant]) -> set[str]:
+    """Name the capabilities that pre-approved tools imply. An MCP tool, for one, implies none."""
+    tools = [grant.detail for grant in grants if grant.kind == "tools"]
+    implied = (
+        "git" if _ONLY_GIT.fullmatch(tool) else _CAPABILITIES.get(tool.partition("(")[0])
+        for tool in tools
+    )
+    return {name for name in implied if name}
+
+
+def declared_needs(content: Content) -> list[CapabilityRequirement] | None:
+    """Read `forge-requires` and `forge-optional`. None means that the skill has neither."""
+    metadata = content.document.fields.get("metadata")
+    if not isinstance(metadata, dict) or metadata.keys().isdisjoint(_DECLARATIONS):
+        return None
+    return [
+        CapabilityRequirement(name, required)
+        for key, required in _DECLARATIONS.items()
+        for name in dict.fromkeys(split_tools(metadata.get(key)))
+    ]
+
+
+def inferred_needs(content: Content, grants: list[Grant]) -> list[CapabilityRequirement]:
+    """Guess from what the skill holds. Every guess is optional, so none blocks an install."""
+    names = tool_capabilities(grants)
+    has_scripts = any(
+        path.startswith("scripts/") or mode == 0o755 for path, mode in content.listing.modes.items()
+    )
+    if has_scripts or any(grant.kind == "inline-commands" for grant in grants):
+        names.add("shell")
+    return [CapabilityRequirement(name, required=False) for name in sorted(names)]
+
+
+def make_contract(skill: Skill, needs: list[CapabilityRequirement]) -> SkillContract:
+    """Use the skill's name as its id, or its folder's name where hosts could not use that."""
+    for name in (skill.name, skill.folder.name):
+        if len(name) <= NAME_LENGTH and not name.startswith(".") and name.isprintable():
+            with suppress(ValueError):
+                return SkillContract(name, needs)
+    message = f"`{skill.name}` cannot be the name of an installed folder."
+    raise SkillError("name-invalid", message, "Name the skill with letters, digits and hyphens.")
+
+
+def is_manual_only(content: Content) -> bool:
+    """Tell whether the author asked, in any host's words, that only the user may start it."""
+    fields = content.document.fields
+    policy = content.codex_settings.section("policy") if content.codex_settings else {}
+    return (
+        _says_yes(fields.get("disable-model-invocation"))
+        or _says_yes(fields.get("disable"))
+        or says_no(policy.get("allow_implicit_invocation"))
+    )
+
+
+def says_no(value: Any) -> bool:
+    return str(value).lower() in ("false", "no", "off", "0")
+
+
+def _says_yes(value: Any) -> bool:
+    return str(value).lower() in ("true", "yes", "on", "1")

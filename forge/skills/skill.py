@@ -1,0 +1,77 @@
+"""Read one skill's folder. Whatever is wrong with it becomes a report, never an exception."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from forge.skills import codex_settings
+from forge.skills.codex_settings import CodexSettings, read_codex_settings
+from forge.skills.files import Listing, list_files, read_text
+from forge.skills.frontmatter import Document, read_document
+from forge.skills.report import Finding, SkillError, SkillReport, refusal
+from forge.skills.validate import validate
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a readable skill holds. `text` is its SKILL.md as decoded, with any BOM."""
+
+    text: str
+    encoding: str
+    document: Document
+    listing: Listing
+    codex_settings: CodexSettings | None
+
+
+@dataclass(frozen=True)
+class Skill:
+    """`path` is for showing. `folder` is for reading, and lasts as long as its source is open."""
+
+    path: str
+    folder: Path
+    report: SkillReport
+    content: Content | None
+
+    @property
+    def name(self) -> str:
+        return self.report.name or self.folder.name
+
+
+def read_skill(folder: Path, path: str, *, strict: bool = False) -> Skill:
+    """Read the skill in `folder`, which must be absolute so that it has a name."""
+    try:
+        content = _read_content(folder)
+    except SkillError as error:
+        return Skill(path, folder, refusal(error), None)
+    except OSError as error:
+        message = f"{error.filename} cannot be read: {error.strerror}."
+        unreadable = SkillError("unreadable", message, "Check that it exists and you may read it.")
+        return Skill(path, folder, refusal(unreadable), None)
+    also = _check_files(content)
+    report = validate(
+        content.document, folder.name, content.listing.modes, strict=strict, also=also
+    )
+    return Skill(path, folder, report, content)
+
+
+def _read_content(folder: Path) -> Content:
+    listing = list_files(folder)  # First, so that no link out of the skill is ever followed.
+    text, encoding = read_text(folder, "SKILL.md")
+    document = read_document(text)
+    # Where file names ignore case, Codex opens this file however it is spelt.
+    spellings = [path for path in listing.modes if path.lower() == codex_settings.PATH]
+    if len(spellings) > 1:
+        message = f"These files differ only in case: {', '.join(spellings)}."
+        raise SkillError("unsafe-file", message, f"Keep only {codex_settings.PATH}.")
+    settings = read_codex_settings(folder, spellings[0]) if spellings else None
+    return Content(text, encoding, document, listing, settings)
+
+
+def _check_files(content: Content) -> list[Finding]:
+    findings = []
+    if content.encoding != "UTF-8":
+        message = f"SKILL.md is {content.encoding}, which hosts do not read."
+        findings.append(Finding("encoding-not-utf8", message, "Save it as UTF-8."))
+    if content.codex_settings and content.codex_settings.problem:
+        fix = "Mend the file: Codex drops a broken one without a word."
+        findings.append(Finding("codex-settings", content.codex_settings.problem, fix))
+    return findings
