@@ -1,0 +1,93 @@
+"""Codex: a strict reader, on which a skill can neither loosen nor tighten approvals."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from forge.adapters.capabilities import SkillContract
+from forge.adapters.codex import plan_codex
+from forge.hosts.host import (
+    CAPABILITIES,
+    Draft,
+    Host,
+    Places,
+    Promise,
+    lose_claude_features,
+    note_foreign_paths,
+)
+from forge.skills.codex_settings import EMPTY, PATH, CodexSettings
+from forge.skills.grants import is_plugin
+from forge.skills.needs import is_manual_only
+from forge.skills.render import reads_as, render_mapping
+from forge.skills.validate import DESCRIPTION_LENGTH
+
+_KEYS_READ = ("name", "description", "metadata")
+_IMPLICIT = "allow_implicit_invocation"
+# Two ways to set the flag and keep the comments around it: change its line, or add one.
+_SMALL_EDITS = (
+    (rf"({_IMPLICIT}: *)[^\s,}}]+", r"\1false"),
+    (r"(?m)^(policy:.*\n)(?=( +))", rf"\1\2{_IMPLICIT}: false\n"),
+)
+
+
+def _adapt(contract: SkillContract, places: Places) -> object:
+    return plan_codex(contract, CAPABILITIES, (places.root / ".agents").as_posix())
+
+
+def _folder(configuration: dict[str, Any], skill_id: str, places: Places) -> Path:
+    return Path(configuration["target_path"]).parent
+
+
+def _translate(draft: Draft) -> None:
+    draft.promises.append(Promise(draft.configuration["approval_mode"], "host setting"))
+    if not isinstance(draft.fields.get("metadata"), dict | None):
+        del draft.fields["metadata"]
+        draft.translated.append("`metadata` is left out: Codex rejects one that is no mapping.")
+    if not re.fullmatch(r"[A-Za-z0-9_-]+", draft.skill_id):
+        draft.degradations.append(
+            f"`${draft.skill_id}` cannot call it: that takes ASCII letters, digits and hyphens."
+        )
+    if len(draft.fields["description"].strip()) > DESCRIPTION_LENGTH:
+        draft.degradations.append("The model sees only 1,024 characters of the description.")
+    if is_plugin(draft.content):
+        draft.degradations.append("The plugin manifest renames the skill to `plugin:name`.")
+    _translate_settings(draft)
+    lose_claude_features(draft)
+    note_foreign_paths(draft, ".agents")
+    draft.ignored += [key for key in draft.fields if key not in _KEYS_READ]
+
+
+def _translate_settings(draft: Draft) -> None:
+    """Codex drops a settings file that has a BOM or a quoted "false", so it is always rendered."""
+    settings = draft.content.codex_settings or CodexSettings(PATH, EMPTY)
+    if settings.problem:
+        draft.blockers.append(f"{settings.problem} Mend it, since Codex would drop it unannounced.")
+        return
+    fields = settings.mapping.fields
+    if is_manual_only(draft.content):
+        draft.promises.append(Promise("manual-only", "host"))
+        policy = settings.section("policy")
+        if policy.get(_IMPLICIT) is not False:
+            fields = fields | {"policy": policy | {_IMPLICIT: False}}
+            draft.translated.append(f"Manual-only becomes `{_IMPLICIT}: false` in {PATH}.")
+    if fields:
+        text = _render_settings(settings, fields)
+        draft.files[PATH] = text.replace("\n", settings.newline).encode()
+
+
+def _render_settings(settings: CodexSettings, fields: dict[str, Any]) -> str:
+    for pattern, replacement in _SMALL_EDITS:
+        text = re.sub(pattern, replacement, settings.mapping.text, count=1)
+        if reads_as(text, fields):
+            return text
+    return render_mapping(settings.mapping, fields)
+
+
+CODEX = Host(
+    name="codex",
+    acts_on=frozenset({"mcp"}),
+    loads_inner=lambda path, content: True,
+    adapt=_adapt,
+    folder=_folder,
+    translate=_translate,
+)
