@@ -1,0 +1,28 @@
+"""`forge advise`"""
+
+import click
+
+from forge.cli.output import say, say_json
+from forge.skills import TaskShape, select_primitives
+
+
+@click.command("advise", no_args_is_help=True)
+@click.option("--reusable-judgement", is_flag=True, help="Several steps of judgement that recur.")
+@click.option("--every-event", is_flag=True, help="It must happen on every event of some kind.")
+@click.option("--outside-capability", is_flag=True, help="It needs typed access to another system.")
+@click.option("--isolated-context", is_flag=True, help="It needs a context of its own.")
+@click.option("--one-repository", is_flag=True, help="It is guidance for one repository.")
+@click.option("--fixed-transformation", is_flag=True, help="The same input gives the same output.")
+@click.option("--one-off", is_flag=True, help="It is needed once.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(as_json: bool, **traits: bool) -> None:
+    """Say whether a task calls for a skill, or for something else.
+
+    Give every flag that is true of the task. Several answers may apply.
+    """
+    advice = select_primitives(TaskShape(**traits))
+    if as_json:
+        say_json({"primitives": [item._asdict() for item in advice]})
+        return
+    for item in advice:
+        say(f"{item.primitive}: {item.reason}")

@@ -1,0 +1,87 @@
+"""`forge check`"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import click
+
+from forge.cli.output import complain, count, say, say_json
+from forge.cli.sarif import sarif_log
+from forge.skills.report import SkillReport, SourceError
+from forge.skills.sources import open_skills
+
+
+class Checked(NamedTuple):
+    """All that is kept of a skill once it is read, so that thousands fit in memory."""
+
+    path: str
+    name: str
+    report: SkillReport
+
+    @property
+    def file(self) -> str:
+        return f"{self.path}/SKILL.md".removeprefix("./")
+
+
+@click.command("check")
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.option("--strict", is_flag=True, help="Hold skills to the Agent Skills specification.")
+@click.option("--skill", "name", metavar="NAME", help="Only the skill of this name.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--sarif", is_flag=True, help="Print SARIF 2.1.0, for code scanning.")
+def command(
+    sources: tuple[str, ...], strict: bool, name: str | None, as_json: bool, sarif: bool
+) -> None:
+    """Validate every skill found.
+
+    A SOURCE is a skill's folder or SKILL.md, a folder of skills, a zip, or a git URL with an
+    optional #ref. Without --strict, errors are only what stops a skill from loading.
+    """
+    if as_json and sarif:
+        raise click.UsageError("Choose --json or --sarif, not both.")
+    checked: list[Checked] = []
+    failures = []
+    for source in dict.fromkeys(sources):
+        try:
+            with open_skills(source, name=name, strict=strict) as skills:
+                checked.extend(Checked(skill.path, skill.name, skill.report) for skill in skills)
+        except SourceError as error:
+            failures.append(error)
+    if as_json:
+        say_json({"skills": [_as_json(skill) for skill in checked]})
+    elif sarif:
+        issues = [(skill.file, issue) for skill in checked for issue in skill.report.issues]
+        say_json(sarif_log(issues, [str(failure) for failure in failures]))
+    elif checked:
+        _show(checked)
+    for failure in failures:
+        complain(failure)
+    if failures or not all(skill.report.valid for skill in checked):
+        raise SystemExit(1)
+
+
+def _show(checked: list[Checked]) -> None:
+    severities: Counter[str] = Counter()
+    for skill in checked:
+        for issue in skill.report.issues:
+            severities[issue.severity] += 1
+            say(f"{skill.file}:{issue.line}: {issue.severity} [{issue.code}] {issue.message}")
+            say(f"    Fix: {issue.fix}")
+    valid = sum(skill.report.valid for skill in checked)
+    say(
+        f"{count(len(checked), 'skill')} checked, {valid:,} valid: "
+        f"{count(severities['error'], 'error')}, {count(severities['warning'], 'warning')}."
+    )
+
+
+def _as_json(skill: Checked) -> dict[str, object]:
+    report = skill.report
+    return {
+        "path": skill.path,
+        "name": skill.name,
+        "valid": report.valid,
+        "issues": [vars(issue) for issue in report.issues],
+        "coreFields": report.core_fields,
+        "runtimeExtensions": report.runtime_extensions,
+        "unknownFields": report.unknown_fields,
+    }

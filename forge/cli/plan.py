@@ -1,0 +1,59 @@
+"""`forge plan`"""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from forge.cli import options
+from forge.cli.output import complain, count, json_list, say
+from forge.cli.plan_view import plan_as_json, show_plan
+from forge.deploy.planner import plan_skill
+from forge.hosts.host import find_places
+from forge.skills.report import SourceError
+from forge.skills.sources import open_skills
+
+
+@click.command("plan")
+@click.argument("source")
+@options.hosts
+@options.scope
+@options.workbuddy_folder
+@options.skill
+@options.allow
+@options.as_json
+def command(
+    source: str,
+    hosts: list[str],
+    scope: str,
+    workbuddy_folder: str,
+    name: str | None,
+    allow: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Show what each host would get and lose. Writes nothing.
+
+    SOURCE is a skill's folder or SKILL.md, a folder of skills, a zip, or a git URL with an
+    optional #ref.
+    """
+    places = find_places(scope, Path.cwd(), workbuddy_folder)
+    ready: list[bool] = []
+    try:
+        with (
+            json_list("skills") if as_json else nullcontext() as add,
+            open_skills(source, name=name) as skills,
+        ):
+            for skill in skills:
+                plan = plan_skill(skill, places, hosts, allow)
+                ready.append(plan.compatible)
+                if add:
+                    add(plan_as_json(plan))
+                else:
+                    show_plan(plan, places.root, "~/" if scope == "user" else "")
+    except SourceError as error:
+        complain(error)
+        raise SystemExit(1) from None
+    if not as_json:
+        say(f"{sum(ready):,} of {count(len(ready), 'skill')} ready. Nothing was written.")
+    if not all(ready):
+        raise SystemExit(1)
