@@ -71,15 +71,18 @@ def _translate_settings(draft: Draft) -> None:
             fields = fields | {"policy": policy | {_IMPLICIT: False}}
             draft.translated.append(f"Manual-only becomes `{_IMPLICIT}: false` in {PATH}.")
     if fields:
+        if settings.repaired:
+            draft.translated.append(f"{PATH} becomes valid YAML, in UTF-8 with no BOM.")
         text = _render_settings(settings, fields)
         draft.files[PATH] = text.replace("\n", settings.newline).encode()
 
 
 def _render_settings(settings: CodexSettings, fields: dict[str, Any]) -> str:
-    for pattern, replacement in _SMALL_EDITS:
-        text = re.sub(pattern, replacement, settings.mapping.text, count=1)
-        if reads_as(text, fields):
-            return text
+    if fields != settings.mapping.fields:
+        for pattern, replacement in _SMALL_EDITS:
+            text = re.sub(pattern, replacement, settings.mapping.text, count=1)
+            if reads_as(text, fields):
+                return text
     return render_mapping(settings.mapping, fields)
 
 

@@ -7,10 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
 
+from forge.skills.audit import Lines, audit
 from forge.skills.frontmatter import Document
 from forge.skills.report import Finding
-
-Lines = list[tuple[int, str]]
 
 _MOST_LINKS = 50
 _FENCE = re.compile(r"[ \t>]*+(?:[-*] |[0-9]+\. )?(`{3,}+|~{3,}+)([^`]*)")
@@ -22,31 +21,6 @@ _LINK = re.compile(
 # A URL, an anchor, a site's own path, or a placeholder for the model to fill in.
 _NOT_A_FILE = re.compile(r"^[A-Za-z][\w+.-]+:|^[#/]|^www\.|[{}<>$*\[]|\.\.\.|…")
 
-_ABOUT_TESTING = re.compile(r"\b(?:py|unit|vi)?test|\b(?:tdd|qa|jest|e2e)\b|测试|測試|单测")
-_SECTION = re.compile(
-    r"^#{1,6} .{0,40}(?:\bself[- ]?test|\btesting this skill|\bdeveloper tests?\b"
-    r"|自测|自測|测试(?:记录|用例|结果))"
-)
-_TEST_FILE = re.compile(
-    r"\btest_\w{1,80}\.(?:py|sh)\b|\w_test\.(?:py|go|sh)\b|\w\.test\.[cm]?[jt]sx?\b"
-)
-_WORD = re.compile(r"[\w.-]+")
-_CLAIM = re.compile(
-    r"\btests? (?:have |has |were |all ){0,2}passed\b|\b\d{1,6} (?:unit )?tests? pass"
-    r"|测试(?:均|都|已经?|全部){1,3}通过|已通过.{0,12}测试|测试通过[。!！]?\s*$"
-)
-_EXAMPLE = re.compile(r'example|e\.g\.|such as|\bfoo|例如|比如|"[^"]{0,99}test[^"]{0,99}"')
-_CONDITION = re.compile(
-    r"\b(?:if|when|once|until|unless|after|before|whether|ensure|verify|confirm|check|never|not)\b"
-    r"|\[ \]|如果|确保|确认|直到|是否|之后|通过后|必须"
-)
-# What to report, how it looks, and what shows that a line is an instruction after all.
-_TEST_MATERIAL = (
-    ("a self-test section", _SECTION, _EXAMPLE),
-    ("a test file's name", _TEST_FILE, _EXAMPLE),
-    ("a claim that tests passed", _CLAIM, _CONDITION),
-)
-
 
 def check_body(document: Document, files: Collection[str] | None) -> Iterator[Finding]:
     if not document.body.strip():
@@ -56,8 +30,7 @@ def check_body(document: Document, files: Collection[str] | None) -> Iterator[Fi
     prose, code = _split_fences(document)
     yield from islice(_check_links(prose, files), _MOST_LINKS)
     subject = f"{document.fields.get('name')} {document.fields.get('description')}"
-    if not _ABOUT_TESTING.search(subject.lower()):
-        yield from _audit(prose + _naming_own_tests(code, files or ()))
+    yield from audit(subject, prose, code, files or ())
 
 
 def _split_fences(document: Document) -> tuple[Lines, Lines]:
@@ -117,30 +90,3 @@ def _with_folders(files: Iterable[str]) -> set[str]:
 def _composed(path: str) -> str:
     """macOS may store `é` as two characters, where an author types one."""
     return unicodedata.normalize("NFC", path)
-
-
-def _naming_own_tests(code: Lines, files: Iterable[str]) -> Lines:
-    """Keep the code lines that name a test file shipped in the skill: those are no examples."""
-    own = {posixpath.basename(path) for path in files if _TEST_FILE.search(path)}
-    if not own:
-        return []
-    return [(number, line) for number, line in code if own.intersection(_WORD.findall(line))]
-
-
-def _audit(lines: Lines) -> Iterator[Finding]:
-    """Report each kind of developer's test material once, at its first line."""
-    suspects = [
-        (number, lower)
-        for number, line in lines
-        if "test" in (lower := line.lower()) or "测" in line or "測" in line
-    ]
-    for kind, pattern, excuse in _TEST_MATERIAL:
-        for number, line in suspects:
-            if pattern.search(line) and not excuse.search(line):
-                yield Finding(
-                    "test-material",
-                    f"The instructions hold {kind}, which the model reads on every use.",
-                    "Move notes on testing the skill to a README or a tests folder.",
-                    number,
-                )
-                break

@@ -20,6 +20,7 @@ class CodexSettings:
     mapping: Mapping
     newline: str = "\n"
     problem: str = ""
+    repaired: bool = False
 
     def section(self, key: str) -> dict[str, Any]:
         return self.mapping.fields.get(key) or {}
@@ -30,12 +31,14 @@ EMPTY = Mapping("", {}, ())
 
 def read_codex_settings(folder: Path, path: str) -> CodexSettings:
     try:
-        text = read_text(folder, path)[0].lstrip("\ufeff")
+        saved, encoding = read_text(folder, path)
+        text = saved.lstrip("\ufeff")
         lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
-        mapping, _ = read_forgivingly(lines, 1)
+        mapping, quoted = read_forgivingly(lines, 1)
     except SkillError as error:
         return CodexSettings(path, EMPTY, problem=f"{path}, line {error.line}: {error.message}")
     for key in ("interface", "policy", "dependencies"):
         if not isinstance(mapping.fields.get(key), dict | None):
             return CodexSettings(path, EMPTY, problem=f"{path}: `{key}` is not a mapping.")
-    return CodexSettings(path, mapping, "\r\n" if "\r\n" in text else "\n")
+    repaired = text != saved or encoding != "UTF-8" or bool(quoted)
+    return CodexSettings(path, mapping, "\r\n" if "\r\n" in text else "\n", repaired=repaired)

@@ -13,6 +13,12 @@ _CLOSING = re.compile(r"\n---[ \t]*+(?:\r?\n|\r?\Z)")
 _LONE_CR = re.compile(r"\r(?!\n)")
 _KEY_AND_VALUE = re.compile(r"( *+[\w-]++:\s++)([^\s|>&{#].*)", re.DOTALL)
 _MOST_REPAIRS = 16
+_LOOKALIKES = (
+    (r" *\t+\S", "is indented with a tab", "Indent with spaces."),
+    (r" *([\w-]+:)?[\xa0\u3000]", "has a no-break or wide space", "Type a plain space."),
+    (r"[\w-]+：", "has a full-width colon after its key", "Type `:` and a space."),
+    (r"[\w-]+:\w", "has no space after its colon", "Add one."),
+)
 
 
 @dataclass(frozen=True)
@@ -89,10 +95,21 @@ def read_forgivingly(text: str, first_line: int) -> tuple[Mapping, tuple[int, ..
             rows = _value_rows(lines, error.line - first_line)
             mended = _quote("\n".join(lines[rows]))
             if mended is None or first_line + rows.start in quoted:
-                raise
+                raise _with_likely_cause(error, lines, first_line) from None
             lines[rows] = [mended]
             text = "\n".join(lines)
             quoted.append(first_line + rows.start)
+
+
+def _with_likely_cause(
+    error: FrontmatterSyntaxError, lines: list[str], first_line: int
+) -> FrontmatterSyntaxError:
+    """A parser's complaint is no help when the fault looks right on the screen."""
+    for number, line in enumerate(lines[: error.line - first_line + 1], first_line):
+        for pattern, cause, fix in _LOOKALIKES:
+            if re.match(pattern, line):
+                return FrontmatterSyntaxError(error.code, f"This line {cause}.", fix, number)
+    return error
 
 
 def _value_rows(lines: list[str], row: int) -> slice:

@@ -76,8 +76,8 @@ def is_manual_only(content: Content) -> bool:
 
 
 def says_no(value: Any) -> bool:
-    return str(value).lower() in ("false", "no", "off", "0")
+    return str(value).strip().lower() in ("false", "no", "off", "0")
 
 
 def _says_yes(value: Any) -> bool:
-    return str(value).lower() in ("true", "yes", "on", "1")
+    return str(value).strip().lower() in ("true", "yes", "on", "1")

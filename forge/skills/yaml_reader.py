@@ -21,6 +21,7 @@ _WORDS = {
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
+_TOO_DEEP = "The YAML is nested more than 32 levels deep."
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 # The format defines these as text, so `name: 2048` is a name and not a number.
 _TEXT_KEYS = ("name", "description", "license", "compatibility")
@@ -72,6 +73,8 @@ def read_mapping(text: str, first_line: int = 1) -> Mapping:
         # An unclosed quote or bracket is noticed at the very end, far from where it began.
         marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
         row = next((row for row in marks if row < text.count("\n")), 0)
+        if "nesting depth" in f"{error.problem}":  # libyaml looks ahead, so it may notice first.
+            raise _too_large(_TOO_DEEP, first_line + row) from None
         raise _invalid(f"{error.problem}", first_line + row) from None
     except (yaml.YAMLError, UnicodeError):
         raise _invalid("it is not valid Unicode", first_line) from None
@@ -185,7 +188,7 @@ class _Reader:
         if self.size > limits.FRONTMATTER_BYTES:
             raise _too_large("The YAML expands to more than 128 KiB.", self.line(event))
         if self.deepest > limits.DEPTH:
-            raise _too_large("The YAML is nested more than 32 levels deep.", self.line(event))
+            raise _too_large(_TOO_DEEP, self.line(event))
 
     def line(self, event: Any) -> int:
         return self.first_line + int(event.start_mark.line)
