@@ -1,0 +1,69 @@
+import json
+import re
+
+import pytest
+
+from forge.skills.report import SEVERITIES
+from tests.cli.conftest import ROOT, python
+
+
+def test_text_names_the_place_and_the_fix(forge, make_skill):
+    make_skill(f"compatibility: {'x' * 501}\n")
+    lenient, strict = forge("check", "my skills"), forge("check", "my skills", "--strict")
+    assert (lenient.exit_code, strict.exit_code) == (0, 1)
+    assert strict.stdout.splitlines() == [
+        "my skills/demo/SKILL.md:4: error [field-length] "
+        "`compatibility` has 501 characters, and 500 is the most.",
+        "    Fix: Shorten it.",
+        "1 skill checked, 0 valid: 1 error, 0 warnings.",
+    ]
+
+
+def test_json_covers_the_good_sources_and_a_bad_one_still_fails(forge, make_skill):
+    result = forge("check", "gone", make_skill(body=""), "--json")
+    (skill,) = json.loads(result.stdout)["skills"]
+    assert (result.exit_code, skill["name"], skill["valid"]) == (1, "demo", True)
+    assert set(skill["issues"][0]) == {"code", "severity", "message", "line", "fix"}
+    assert "gone does not exist" in result.stderr
+
+
+def test_sarif_points_at_the_line(forge, make_skill):
+    make_skill(body="[a](gone.md)")
+    (run,) = json.loads(forge("check", ".", "--sarif").stdout)["runs"]
+    (result,) = run["results"]
+    assert (result["ruleId"], result["level"]) == ("link-missing", "warning")
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20skills/demo/SKILL.md"},
+        "region": {"startLine": 5},
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "exit_code"),
+    [
+        ("check .", 1),
+        ("plan .", 1),
+        ("check", 2),
+        ("check . --json --sarif", 2),
+        ("plan . --allow everything", 2),
+        ("plan . --workbuddy-folder ..", 2),
+        ("advise", 2),
+        ("nonsense", 2),
+    ],
+)
+def test_no_skill_is_a_failure_and_wrong_usage_is_another(forge, words, exit_code):
+    result = forge(*words.split())
+    assert result.exit_code == exit_code
+    assert result.stderr
+
+
+def test_check_loads_no_other_command_and_no_heavy_library(make_skill):
+    done = python("-X", "importtime", "-m", "forge", "check", make_skill())
+    loaded = set(re.findall(r"\| +(\S+)$", done.stderr, re.MULTILINE))
+    assert (done.returncode, "forge.skills.validate" in loaded) == (0, True)
+    assert not loaded & {"pydantic", "rich", "forge.deploy", "forge.hosts", "forge.skills.unpack"}
+
+
+def test_the_manual_lists_every_code():
+    manual = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
+    assert [code for code in SEVERITIES if f"`{code}`" not in manual] == []

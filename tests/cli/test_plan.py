@@ -1,0 +1,47 @@
+import json
+
+from tests.cli.conftest import ROOT
+
+FIXTURE = ROOT / "fixtures/skills/release-notes"
+
+
+def test_the_lessons_fixture_is_valid_and_its_plan_fits_one_screen(forge, tmp_path):
+    assert "0 errors, 0 warnings" in forge("check", FIXTURE).stdout
+    result = forge("plan", FIXTURE)
+    lines = result.stdout.splitlines()
+    assert (result.exit_code, list(tmp_path.iterdir())) == (0, [])
+    assert len(lines) <= 32
+    rows = [" ".join(line.split()) for line in lines]
+    assert "agents/openai.yaml new - -" in rows
+    assert "tools, line 5: Bash(git log *) withheld withheld withheld" in rows
+    assert "manual-only host host nobody" in rows
+
+
+def test_a_blocker_fails_only_the_plans_that_include_its_host(forge, make_skill):
+    folder = make_skill(body="!`touch ran`")
+    assert forge("plan", folder).exit_code == 1
+    assert forge("plan", folder, "--host", "codex").exit_code == 0
+    assert forge("plan", folder, "--allow", "inline-commands").exit_code == 0
+    assert list(folder.parents[1].rglob("ran")) == []
+
+
+def test_json_gives_every_skill_and_each_grants_outcome(forge, make_skill):
+    make_skill(name="a", body="${API_KEY}")
+    make_skill(name="b", files={"SKILL.md": "broken"})
+    first, second = json.loads(forge("plan", ".", "--json").stdout)["skills"]
+    assert first["hosts"]["workbuddy"]["grants"] == [
+        {
+            "kind": "secrets",
+            "detail": "API_KEY",
+            "line": 5,
+            "file": "SKILL.md",
+            "outcome": "blocked",
+        }
+    ]
+    assert [host["compatible"] for host in first["hosts"].values()] == [True, True, False]
+    assert [host["compatible"] for host in second["hosts"].values()] == [False, False, False]
+
+
+def test_a_long_grant_is_shown_whole(forge, make_skill):
+    output = forge("plan", make_skill(body=f"!`{'echo; ' * 60}the-end`")).stdout
+    assert (output.count("echo;"), "the-end" in output) == (60, True)

@@ -1,0 +1,30 @@
+import pytest
+
+from forge.skills.sources import open_skills
+
+
+def skill_text(extra="", body="Do the work.\n", name="demo", description="Does a job."):
+    return f"---\nname: {name}\ndescription: {description}\n{extra}---\n{body}"
+
+
+def read_all(source, **options):
+    with open_skills(str(source), **options) as skills:
+        return list(skills)
+
+
+def codes(report):
+    return [issue.code for issue in report.issues]
+
+
+@pytest.fixture
+def make_skill(tmp_path):
+    """Write a skill, in a path with a space. `files` may replace its SKILL.md."""
+
+    def make(extra="", body="Do the work.\n", *, name="demo", files=None):
+        folder = tmp_path / "my skills" / name
+        for path, data in {"SKILL.md": skill_text(extra, body, name), **(files or {})}.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data if isinstance(data, bytes) else data.encode())
+        return folder
+
+    return make

@@ -1,0 +1,80 @@
+import os
+import sys
+
+import pytest
+
+from forge.skills import limits
+from tests.skills.conftest import codes, read_all, skill_text
+
+POSIX = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
+CHINESE = skill_text(description="审阅文档")
+
+
+def only_issue(folder):
+    (issue,) = read_all(folder)[0].report.issues
+    return issue
+
+
+def test_utf16_is_read_with_a_warning(make_skill):
+    (skill,) = read_all(make_skill(files={"SKILL.md": CHINESE.encode("utf-16")}))
+    assert skill.content.document.fields["description"] == "审阅文档"
+    assert (skill.report.valid, codes(skill.report)) == (True, ["encoding-not-utf8"])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "named"),
+    [
+        (CHINESE, "gbk", "GBK"),
+        (CHINESE, "utf-16-le", "UTF-16"),
+        (skill_text(description="café au lait"), "cp1252", "Windows-1252"),
+    ],
+)
+def test_an_encoding_that_must_be_guessed_is_refused_by_name(make_skill, text, encoding, named):
+    issue = only_issue(make_skill(files={"SKILL.md": text.encode(encoding)}))
+    assert issue.code == "encoding-unknown"
+    assert named in issue.message
+
+
+@POSIX
+@pytest.mark.parametrize("target", ["../secret", "docs", "gone", "link", ".git/config"])
+def test_a_link_to_anything_but_a_file_of_the_skill_is_refused(make_skill, target):
+    folder = make_skill(files={"docs/a.md": "a", ".git/config": "b", "../secret": "c"})
+    (folder / "link").symlink_to(target)
+    issue = only_issue(folder)
+    assert issue.code == "unsafe-file"
+    assert "`link`" in issue.message
+
+
+@POSIX
+def test_a_pipe_is_refused_unopened(tmp_path):
+    os.mkfifo(tmp_path / "SKILL.md")
+    assert only_issue(tmp_path).code == "unsafe-file"
+
+
+@pytest.mark.parametrize(("path", "size"), [("SKILL.md", 2 << 20), ("data.bin", 256 << 20)])
+def test_too_many_bytes_are_refused(make_skill, path, size):
+    folder = make_skill()
+    with (folder / path).open("ab") as file:
+        file.truncate(size + 1)
+    assert only_issue(folder).code == "too-large"
+
+
+def test_the_file_limit_is_exact(make_skill, monkeypatch):
+    monkeypatch.setattr(limits, "FILES", 3)
+    assert read_all(make_skill(files={"a": "", "b": ""}))[0].report.valid
+    assert only_issue(make_skill(files={"c": ""})).code == "too-large"
+
+
+def test_the_depth_limit_is_exact(make_skill):
+    assert read_all(make_skill(files={"d/" * 32 + "a": ""}))[0].report.valid
+    assert only_issue(make_skill(files={"d/" * 33 + "a": ""})).code == "too-large"
+
+
+def test_a_file_that_may_not_be_read_is_a_finding(make_skill, monkeypatch):
+    folder = make_skill()
+
+    def deny(path):
+        raise PermissionError(13, "Permission denied", path)
+
+    monkeypatch.setattr(os, "scandir", deny)
+    assert only_issue(folder).code == "unreadable"
