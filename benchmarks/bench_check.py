@@ -1,0 +1,100 @@
+"""`forge check` beside the reference validator, `skills-ref`, and at ten times the size."""
+
+import compileall
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import measure
+from benchmarks.measure import ROOT, Figure, compare
+
+SKILLS = 3_000
+MOST_MEGABYTES = 300
+
+_WORDS = """read the report and list each change that a user would notice then compare it with
+the latest release before you write a short summary of risks owners dates and open questions
+test any request against its source""".split()  # noqa: SIM905
+_PEER_LIBRARY = """
+import sys, pathlib, skills_ref
+files = list(pathlib.Path(sys.argv[1]).rglob("SKILL.md"))
+print(sum(not skills_ref.validate(file.parent) for file in files), "valid")
+"""
+# A fresh parent, because the figure for children is the highest of all that a process has had.
+_PEAK_MEGABYTES = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+"""
+_FORGE = (sys.executable, "-m", "forge")
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    compileall.compile_dir(ROOT / "forge", quiet=1)  # As pip has done for the peer.
+    chance = random.Random(0)
+    for number in range(10 * SKILLS):
+        shelf = scratch / f"part-{number // SKILLS}" / f"shelf-{number // 100}"
+        _write_skill(shelf / f"skill-{number}", chance)
+    part = scratch / "part-0"
+    one = part / "shelf-0" / "skill-0"
+
+    yield compare(
+        "check one skill / agentskills validate",
+        lambda: _expect("1 valid", *_FORGE, "check", one),
+        lambda: _expect("Valid", Path(sys.executable).with_name("agentskills"), "validate", one),
+        target=1,
+        rounds=21,
+    )
+    yield compare(
+        f"check {SKILLS:,} skills / the skills-ref library, in one process",
+        lambda: _expect(f"{SKILLS:,} valid", *_FORGE, "check", part),
+        lambda: _expect(f"{SKILLS} valid", sys.executable, "-c", _PEER_LIBRARY, part),
+        target=0.25,
+        rounds=3,
+    )
+    yield compare(
+        f"check {10 * SKILLS:,} skills / {SKILLS:,} skills",
+        lambda: _expect(f"{10 * SKILLS:,} valid", *_FORGE, "check", scratch),
+        lambda: _expect(f"{SKILLS:,} valid", *_FORGE, "check", part),
+        target=11,
+        rounds=3,
+    )
+    if sys.platform != "win32":
+        for command in ("check", "plan"):
+            measured = (*_FORGE, command, scratch, "--json")
+            peak = measure.run(sys.executable, "-c", _PEAK_MEGABYTES, *measured, cwd=ROOT)
+            name = f"peak memory of {command} --json on {10 * SKILLS:,} skills / the limit"
+            yield Figure(name, float(peak), MOST_MEGABYTES, target=1, unit="MB")
+
+
+def _expect(words: str, *command: str | Path) -> None:
+    """Both sides must really have accepted every skill."""
+    output = measure.run(*command, cwd=ROOT)
+    if words not in output:
+        raise RuntimeError(f"{command} did not print {words!r}:\n{output[-500:]}")
+
+
+def _write_skill(folder: Path, chance: random.Random) -> None:
+    """Write the median published skill: 7 KB, of which 450 bytes are frontmatter, in two files."""
+
+    def sentence(words: int) -> str:
+        return " ".join(chance.choices(_WORDS, k=words)).capitalize() + "."
+
+    sections = [
+        f"## {sentence(3)}\n\n{sentence(40)}\n\n"
+        + "".join(f"- **Step {step}**: {sentence(9)}\n" for step in range(1, 7))
+        + f"\n```bash\ngit log --oneline\npython report.py --part {part}\n```\n\n"
+        for part in range(chance.randint(5, 15))
+    ]
+    # The word would mark the skill as one about testing, which spares it the audit.
+    description = sentence(50).replace("test", "weigh").replace("Test", "Weigh")
+    text = (
+        f"---\nname: {folder.name}\ndescription: {description}\nlicense: MIT\n"
+        "allowed-tools: Read, Grep, Bash(git log *)\n"
+        'metadata:\n  version: "1.2.0"\n  category: reporting\n---\n\n'
+        f"# {sentence(3)}\n\nSee [the guide](references/guide.md).\n\n{''.join(sections)}"
+    )
+    (folder / "references").mkdir(parents=True)
+    (folder / "SKILL.md").write_text(text, encoding="utf-8")
+    (folder / "references" / "guide.md").write_text(sentence(60), encoding="utf-8")
