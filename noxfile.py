@@ -54,6 +54,7 @@ def python_with(session: nox.Session, group: str) -> Path:
     """
     project = read_toml("pyproject.toml")
     wanted = [*project["project"]["dependencies"], *nox.project.dependency_groups(project, group)]
+    wanted += project["project"]["optional-dependencies"].get(group, [])
     recipe = ascii((wanted, sys.version, os.path.realpath(sys.base_prefix)))
     home = ROOT / ".nox" / f"{group}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
     python = "Scripts/python.exe" if os.name == "nt" else "bin/python"
@@ -105,6 +106,12 @@ for name, summary in LAB_COMMANDS.items():
     add_lab_session(name, summary, name)
 for folder in read_toml("stages/course.toml").get("stages", []):
     add_lab_session(f"stage-{folder[:2]}", f"Check your work on {folder}.", "stage", folder)
+
+
+@nox.session
+def forge(session: nox.Session) -> None:
+    """Run the installer without installing it: nox -s forge -- --help"""
+    run(session, "lab", "forge", *session.posargs)
 
 
 @nox.session

@@ -1,0 +1,53 @@
+"""What the lessons and docs show is run, so that it cannot rot."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+
+from forge.lab.lessons import commands
+from tests.checkout import ROOT, nox, python
+
+LESSONS = sorted(ROOT.glob("stages/**/README*.md"))
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *LESSONS])
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def each(pages):
+    names = [page.relative_to(ROOT).as_posix() for page in pages]
+    return pytest.mark.parametrize("page", pages, ids=names)
+
+
+@each([page for page in PAGES if "```pycon" in text_of(page)])
+def test_worked_examples_give_what_they_show(page):
+    blocks = re.findall(r"```pycon\n(.*?)```", text_of(page), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page.name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted > 0
+    assert failed == 0
+
+
+# The course check holds every other edition to the commands of the English one.
+@each([page for page in PAGES if commands(text_of(page)) and ".zh" not in page.name])
+def test_commands_run_as_written(page, download, tmp_path):
+    home = dict.fromkeys(["HOME", "USERPROFILE", "XDG_STATE_HOME"], str(tmp_path / "home"))
+    for command in commands(text_of(page)):
+        program, *arguments = shlex.split(command)
+        if program == "nox":
+            done = nox(download, *arguments, keys="A\n", **home)
+        else:
+            done = python(download, "-m", program, *arguments, **home)
+        # A stage fails until it is written, and then says what to do next.
+        is_unwritten = bool(re.search(r"not written yet.*Next: edit", done.stdout, re.DOTALL))
+        assert done.returncode == is_unwritten, f"{command}\n{done.stdout}{done.stderr}"
+
+
+@each(PAGES)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
