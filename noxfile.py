@@ -34,8 +34,11 @@ LAB_COMMANDS = {
     "inject": "Get a faulty module to repair: nox -s inject -- 03",
     "reset": "Start a module again, with a backup: nox -s reset -- 03",
     "deliver": "Check everything again, and pack it as one zip.",
+    "self-check": "Open the page that reads your verification.json.",
     "update": "Pull a newer course, and leave your work alone.",
     "doctor": "Name what is wrong with the set-up, and how to mend it.",
+    "grade": "Grade a class: nox -s grade -- DIR --out DIR",
+    "fault": "Make a fault from an edited solution: nox -s fault -- 03 FILE --id ID",
     "schemas": "Generate docs/schemas/ from the file formats' models.",
 }
 
@@ -127,6 +130,18 @@ def lint(session: nox.Session) -> None:
     run(session, "lint", "ruff", "check", ".")
     run(session, "lint", "ruff", "format", "--check", ".")
     run(session, "lint", "mypy")
+
+
+@nox.session
+def mutation(session: nox.Session) -> None:
+    """Check that the stage tests catch every mutant of the seven modules."""
+    run(session, "mutation", "tools.mutation", *session.posargs)
+
+
+@nox.session
+def browser(session: nox.Session) -> None:
+    """Test the self-check page in headless Chromium."""
+    run(session, "browser", "pytest", "-q", "tests/browser", *session.posargs)
 
 
 @nox.session

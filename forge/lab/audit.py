@@ -1,7 +1,7 @@
 """Read a test file's syntax tree for tests that cannot fail."""
 
 import ast
-import functools
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -11,14 +11,14 @@ from forge.lab.swap import Source
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _SKIPS = {"skip", "skipif", "xfail", "importorskip", "skipIf", "skipUnless", "expectedFailure"}
+_ONE_AT_A_TIME = threading.Lock()  # Neither the parser nor the warning filter is thread-safe.
 _CATCH_ALL = {"Exception", "BaseException", "AssertionError"}
 
 
-@functools.lru_cache(maxsize=128)
 def parse(text: str) -> ast.Module | None:
     """Return None for text that does not parse. Running it will name the line."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

@@ -4,7 +4,6 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from forge.lab import answers
 from forge.lab.attempt import Attempt
 from forge.lab.declared import error_cause
 from forge.lab.formats import Step
@@ -15,27 +14,35 @@ from forge.lab.workspace import step_file
 _MARKS = {"passed": "ok", "failed": "FAIL", "missing": "-"}
 _MODULE_STEPS: dict[Step, str] = {"build": "work", "repair": "drill"}
 _MOST_LINES = 12
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _FLAG_ADVICE = re.compile(r"Use -v to get more diff|use '-vv' to show")  # The lab has no such flag.
 
 
 def describe_attempt(attempt: Attempt) -> Iterator[str]:
     """Go into detail for the first failing step only: one thing to mend at a time."""
-    stage, results = attempt.stage, attempt.results
-    first_failing = next(iter(attempt.failing_steps), None)
-    for step, variant in _MODULE_STEPS.items():
-        if result := results.get(variant):
-            yield f"{step}: {summary(result)}, {step_file(stage, step)}"
-            is_all_there_is = len(results) == 1
-            if step == first_failing or is_all_there_is:
-                yield from describe_result(result)
-    if "mine:solution" in results:
-        yield from _describe_transfer(attempt, in_detail=first_failing == "transfer")
-    answered = [run.variant for run in attempt.answer_records]
-    for step in answers.ANSWER_STEPS:
-        if step in answered:
-            yield f"{step}: present in {stage.answers_file} (kept for the instructor, not judged)"
-    if attempt.answers_error:
+    focus = attempt.failing_steps[:1] or (["build"] if len(attempt.results) == 1 else [])
+    for step in attempt.stage.steps:
+        yield from describe_step(attempt, step, in_detail=step in focus)
+
+
+def describe_step(attempt: Attempt, step: Step, *, in_detail: bool) -> Iterator[str]:
+    """Say nothing of a step that was not checked."""
+    file = step_file(attempt.stage, step)
+    if result := attempt.results.get(_MODULE_STEPS.get(step, "")):
+        yield f"{step}: {summary(result)}, {file}"
+        if in_detail:
+            yield from describe_result(result)
+    elif step == "transfer" and "mine:solution" in attempt.results:
+        yield from _describe_transfer(attempt, in_detail=in_detail)
+    elif step == "explain" and attempt.answers_error:
         yield f"explain: error. {attempt.answers_error}"
+    elif any(run.variant == step for run in attempt.answer_records):
+        yield f"{step}: present in {file} (kept for the instructor, not judged)"
+
+
+def printable(text: str) -> str:
+    """Text from a learner's code must neither steer a terminal nor fail to encode."""
+    return _UNPRINTABLE.sub("?", text)
 
 
 def summary(result: Result) -> str:

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from forge.lab.errors import LabError
 
-MIB = 1024 * 1024
+KIB = 1024
+MIB = 1024 * KIB
+TEXT_LIMIT = 256 * KIB
 
 
-def read_text(path: Path, name: str, limit: int = MIB) -> str:
+def read_text(path: Path, name: str, limit: int = TEXT_LIMIT) -> str:
     """Return a file's text with LF line endings and no BOM. `name` stands for it in errors."""
     if not path.is_file():
         raise LabError(f"{name} is missing.")
@@ -22,7 +24,7 @@ def read_text(path: Path, name: str, limit: int = MIB) -> str:
     except OSError as error:
         raise LabError(f"{name} cannot be read: {error.strerror}.") from error
     if len(data) > limit:
-        raise LabError(f"{name} is over the limit of {limit // MIB} MiB. Is it the right file?")
+        raise LabError(f"{name} is over the limit of {limit // KIB:,} KiB. Is it the right file?")
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")

@@ -19,7 +19,8 @@ Level = Literal["static", "offline", "integration", "behaviour", "review"]
 Step = Literal["predict", "build", "repair", "transfer", "explain"]
 State = Literal["not-begun", "failing", "passed", "stale"]
 
-Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+SLUG = r"^[a-z0-9]+(-[a-z0-9]+)*$"
+Slug = Annotated[str, Field(pattern=SLUG)]
 StageFolder = Annotated[str, Field(pattern=r"^[0-9]{2}(-[a-z0-9]+)+$")]
 
 
@@ -156,6 +157,23 @@ class Submission(JsonFile):
     lab: str
     partial: bool
     missing: list[str]
+
+
+class GradescopeTest(JsonModel):
+    name: str
+    score: float
+    max_score: Annotated[float, Field(alias="max_score")]
+    status: Literal["passed", "failed"]
+    output: str
+    visibility: Literal["visible"] = "visible"
+
+
+class GradescopeResults(JsonModel):
+    """A learner's `results.json`. The format is Gradescope's, so it has no version of ours."""
+
+    score: float
+    output: str
+    tests: list[GradescopeTest]
 
 
 FORMATS: dict[str, type[BaseModel]] = {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from forge.lab import workspace
 from forge.lab.course import Course, Stage
-from forge.lab.files import MIB
+from forge.lab.files import TEXT_LIMIT
 
 _SETTLE_SECONDS = 0.005
 
@@ -43,6 +43,6 @@ class Saves:
 def _start_of(path: Path) -> bytes | None:
     try:
         with path.open("rb") as file:
-            return file.read(MIB + 1)
+            return file.read(TEXT_LIMIT + 1)
     except OSError:
         return None

@@ -75,7 +75,7 @@ def test_file_as_windows_saves_it_gives_the_same_record(lab, encoding):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("\n# 加倍".encode("gbk"), "not UTF-8 (line 2)"), (b"#" * 2**21, "over the limit of 1 MiB")],
+    [("\n# 加倍".encode("gbk"), "not UTF-8 (line 2)"), (b"#" * 2**21, "over the limit of 256 KiB")],
     ids=["gbk", "huge"],
 )
 def test_file_that_cannot_be_read_is_named_and_kept(lab, content, cause):

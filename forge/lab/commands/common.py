@@ -12,9 +12,9 @@ import click
 from forge.lab import evidence
 from forge.lab.course import Course, Stage, load_course
 from forge.lab.errors import LabError
+from forge.lab.feedback import printable
 from forge.lab.progress import Advice, StageProgress, advice_for_course, stage_progress
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STATE = re.compile(
     r"(?m)(?:(?<=^  )|(?<=: )|(?<=\w  )|(?<=   ))"
     r"(ok|pass|passed|FAIL|fail|failing|error|blocked|stale|WRONG)(?=  | \(|,|$)"
@@ -55,13 +55,13 @@ def say_next_in_course(course: Course) -> None:
 
 def say(lines: str | Iterable[str] = "") -> None:
     """Print with states in colour. Text from a learner's code cannot steer the terminal."""
-    text = _CONTROL.sub("?", lines if isinstance(lines, str) else "\n".join(lines))
+    text = printable(lines if isinstance(lines, str) else "\n".join(lines))
     coloured = _STATE.sub(lambda word: click.style(word[1], fg=_COLOURS.get(word[1], "red")), text)
     click.echo(coloured, sys.stdout)  # Left to choose, click sends UTF-8 to an ASCII console.
 
 
 def warn(text: str) -> None:
-    click.echo(_CONTROL.sub("?", text), sys.stderr)
+    click.echo(printable(text), sys.stderr)
 
 
 def say_next(advice: Advice) -> None:

@@ -49,6 +49,7 @@ class Report:
     failures: dict[str, Failure] = field(default_factory=dict)
     problem: Problem | None = None
     cause: str = ""
+    was_offline: bool = False
 
 
 def place(source: Source, line: int) -> str:

@@ -32,7 +32,9 @@ def cores() -> int:
 class Pool:
     """Runs jobs from any number of threads, one for each core at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, offline: bool = False) -> None:
+        """`offline` takes the network from the code under test, where the system allows."""
+        self._options = ["--offline"] if offline else []
         self._slots = threading.Semaphore(cores())
         self._lock = threading.Lock()
         self._started: list[subprocess.Popen[bytes]] = []
@@ -90,7 +92,7 @@ class Pool:
     def _start(self) -> subprocess.Popen[bytes]:
         # In a session of its own, a worker outlives a kill of the lab and can still clean up.
         worker = subprocess.Popen(
-            [sys.executable, "-m", "forge.lab.runner.worker"],
+            [sys.executable, "-m", "forge.lab.runner.worker", *self._options],
             cwd=Path(__file__).parents[3],
             env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED,
             stdin=subprocess.PIPE,

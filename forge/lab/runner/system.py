@@ -1,12 +1,16 @@
 """Limits and clean-up, as far as each operating system offers them."""
 
 import contextlib
+import ctypes
 import os
 import signal
 import sys
+from pathlib import Path
 
 from forge.lab.runner.messages import FILE_SIZE_LIMIT, MEMORY_LIMIT
 
+_CLONE_NEWUSER = 0x10000000
+_CLONE_NEWNET = 0x40000000
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -14,6 +18,23 @@ _PR_SET_CHILD_SUBREAPER = 36
 def adopt_orphans() -> None:
     """On Linux, inherit whatever a child leaves running, even a daemon, so as to end it."""
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def leave_network() -> bool:
+    """On Linux, move to a network namespace that leads nowhere. Tell whether that worked."""
+    if sys.platform != "linux":
+        return False
+    if _libc().unshare(_CLONE_NEWNET) == 0:
+        return True
+    # Without root, it takes a user namespace as well, in which we keep our own ids.
+    user, group = os.getuid(), os.getgid()
+    if _libc().unshare(_CLONE_NEWUSER | _CLONE_NEWNET) != 0:
+        return False
+    with contextlib.suppress(OSError):
+        Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (user, user))
+        Path("/proc/self/setgroups").write_bytes(b"deny")
+        Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (group, group))
+    return True
 
 
 def confine_child() -> None:
@@ -54,6 +75,8 @@ def end_descendants(child: int) -> None:
 
 def _prctl(option: int, value: int) -> None:
     if sys.platform == "linux":
-        import ctypes
+        _libc().prctl(option, ctypes.c_ulong(value), 0, 0, 0)
 
-        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value), 0, 0, 0)
+
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)

@@ -22,12 +22,15 @@ _LAB = os.getppid()
 
 def main() -> None:
     run = _prepare()
+    is_offline = "--offline" in sys.argv and system.leave_network()
     system.adopt_orphans()
     gc.freeze()  # A child then neither scans nor copies what is loaded already.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with contextlib.suppress(EOFError, BrokenPipeError, SystemExit):
         while True:
-            pickle.dump(run(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            report = run(pickle.load(sys.stdin.buffer))
+            report.was_offline = is_offline
+            pickle.dump(report, sys.stdout.buffer)
             sys.stdout.buffer.flush()
     os._exit(0)  # Unloading pytest would only keep the user waiting.
 

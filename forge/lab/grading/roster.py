@@ -1,0 +1,72 @@
+"""Find the submissions in a folder, however a learning platform has named and nested them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from forge.lab.errors import LabError
+
+# Other kinds of archive cannot be opened, but their owners should get a row that says so.
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+_LITTER = (".", "__MACOSX", "__pycache__")
+_PLATFORM_SUFFIX = re.compile(r"_(assignsubmission_file_?|submission(-\d+)?)$")
+_NO_NAME = re.compile(r"(submission|work)[\s()_-]*\d?\)?", re.IGNORECASE)
+_DEEPEST = 12
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`path` is a zip, a folder that holds `work/`, or a folder in which neither was found."""
+
+    learner: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class _Find:
+    path: Path
+    owner: Path  # The topmost file or folder that holds this submission and no other.
+
+
+def find_submissions(top: Path, leave_out: Iterable[Path]) -> list[Entry]:
+    top = top.resolve()
+    finds = _search(top, {path.resolve() for path in leave_out}, depth=0)
+    if not finds:
+        raise LabError(f"{top} holds no submission: no zip, and no folder with work/ in it.")
+    short = Counter(_name(find.owner) for find in finds)
+    entries = []
+    for find in finds:
+        name = _name(find.owner)
+        if find.owner != top and (short[name] > 1 or _NO_NAME.fullmatch(name)):
+            name = find.owner.relative_to(top).as_posix()
+        # A name from another system may hold bytes that are no text here.
+        entries.append(Entry(name.encode(errors="backslashreplace").decode(), find.path))
+    return sorted(entries, key=lambda entry: entry.learner)
+
+
+def _search(folder: Path, leave_out: set[Path], depth: int) -> list[_Find]:
+    try:
+        if any((folder / "work").glob("[0-9][0-9]")):
+            return [_Find(folder, folder)]
+        children = sorted(folder.iterdir()) if depth < _DEEPEST else []
+    except OSError:
+        return []
+    finds, empty = [], []
+    for child in children:
+        if child.name.startswith(_LITTER) or child in leave_out or child.is_symlink():
+            continue
+        if child.is_dir():
+            inside = _search(child, leave_out, depth + 1)
+            finds += inside
+            empty += [] if inside else [_Find(child, child)]
+        elif child.suffix.lower() in _ARCHIVES:
+            finds.append(_Find(child, child))
+    if len(finds) == 1 and depth > 0:
+        return [replace(finds[0], owner=folder)]
+    return finds + empty if finds else []
+
+
+def _name(owner: Path) -> str:
+    return _PLATFORM_SUFFIX.sub("", owner.name if owner.is_dir() else owner.stem) or owner.name
