@@ -20,12 +20,14 @@ def nox(course: Course, session: str, *arguments: str | Path) -> None:
     run(sys.executable, "-m", "nox", "-s", session, "--", *arguments, cwd=course.root)
 
 
-def bare_pytest(course: Course, stage: Stage, variant: str) -> None:
+def bare_pytest(
+    course: Course, stage: Stage, variant: str, tests: str = "tests/test_stage.py"
+) -> None:
     """No installed plugin is loaded: that would slow the baseline and flatter the lab."""
-    fails = variant == "starter" or variant.startswith("fault:")
+    may_fail = variant == "starter" or variant.startswith("fault:")
     run(
-        *(sys.executable, "-m", "pytest", "-q", "tests/test_stage.py", f"--variant={variant}"),
+        *(sys.executable, "-m", "pytest", "-q", tests, f"--variant={variant}"),
         cwd=course.path(stage.home),
         env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        exit_code=int(fails),
+        exit_code=(0, 1) if may_fail else 0,
     )

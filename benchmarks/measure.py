@@ -40,7 +40,10 @@ def compare(
 
 
 def run(
-    *command: str | Path, cwd: Path, env: Mapping[str, str] | None = None, exit_code: int = 0
+    *command: str | Path,
+    cwd: Path,
+    env: Mapping[str, str] | None = None,
+    exit_code: int | tuple[int, ...] = 0,
 ) -> str:
     """Run a command and insist on its exit code: a quick failure must not count as speed."""
     done = subprocess.run(
@@ -52,7 +55,7 @@ def run(
         encoding="utf-8",
         errors="replace",
     )
-    if done.returncode != exit_code:
+    if done.returncode not in (exit_code if isinstance(exit_code, tuple) else [exit_code]):
         raise RuntimeError(f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
 

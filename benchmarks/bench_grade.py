@@ -1,0 +1,75 @@
+"""The grader beside one pytest process for each run, and on a class ten times the size."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks import measure
+from benchmarks.checkout import bare_pytest, copy_of_lab, nox
+from benchmarks.measure import Figure, compare
+from forge.lab.course import Course, Stage
+
+_MEASURED_GRADER = """
+import resource, sys
+from forge.lab.__main__ import main
+assert main("grade", *sys.argv[1:]) == 0
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6)
+"""
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    course = copy_of_lab(scratch)
+    full = _make_class(course, scratch / "full", 4, course.stages)
+    yield compare(
+        "grade 4 whole submissions / a pytest process for each run",
+        lambda: nox(course, "grade", full, "--out", scratch / "out"),
+        lambda: _each_run(course, full),
+        target=0.3,
+        rounds=1,
+    )
+
+    peaks = []
+
+    def grade(folder: Path) -> None:
+        command = (sys.executable, "-c", _MEASURED_GRADER, folder, "--out", scratch / "out")
+        peaks.append(float(measure.run(*command, cwd=course.root).split()[-1]))
+
+    large, small = (_make_class(course, scratch / str(n), n, course.stages[2:3]) for n in (200, 20))
+    yield compare(
+        "grade 200 one-stage submissions / 20",
+        lambda: grade(large),
+        lambda: grade(small),
+        target=11,
+        rounds=1,
+    )
+    yield Figure("the grader's own peak memory / its limit", max(peaks), 300, 1, "MB")
+
+
+def _make_class(course: Course, folder: Path, size: int, stages: Sequence[Stage]) -> Path:
+    """No two submissions share a file's text, so nothing could be answered from a cache."""
+    for number in range(size):
+        for stage in stages:
+            for target, source in (
+                (stage.module_file("work"), stage.module_file("solution")),
+                (stage.module_file("drill"), stage.module_file("solution")),
+                (stage.own_tests_file, stage.model_tests_file),
+            ):
+                path = folder / f"learner-{number}" / target
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(f"{course.read(source)}\nLEARNER = {number}\n", encoding="utf-8")
+    return folder
+
+
+def _each_run(course: Course, folder: Path) -> None:
+    """The baseline leaves out the capstone, which the grader runs as well."""
+    for submission in folder.iterdir():
+        shutil.copytree(submission / "work", course.work, dirs_exist_ok=True)
+        for stage in course.stages:
+            own_tests = course.path(f"{stage.home}/test_mine.py")
+            shutil.copyfile(course.path(stage.own_tests_file), own_tests)
+            for variant in ("work", "drill"):
+                bare_pytest(course, stage, variant)
+            for variant in ("solution", *stage.fault_variants):
+                bare_pytest(course, stage, variant, own_tests.name)

@@ -1,0 +1,44 @@
+import csv
+import json
+import shutil
+
+import pytest
+
+
+class Classroom:
+    """A folder of submissions to the toy course, and what the grader makes of it."""
+
+    def __init__(self, lab, folder):
+        self.lab, self.inbox, self.out = lab, folder / "in box", folder / "成绩"
+        self.inbox.mkdir()
+
+    def submit(self, name):
+        """Hand in the lab's work/ and evidence as they are now, and return that work/."""
+        for folder in ("work", "evidence"):
+            shutil.copytree(self.lab / folder, self.inbox / name / folder)
+        return self.inbox / name / "work"
+
+    def grade(self, *options):
+        return self.lab.run("grade", self.inbox, "--out", self.out, *options)
+
+    def sheet(self, name="grades.csv"):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def scores(self):
+        return {row["learner"]: float(row["score"]) for row in self.sheet()}
+
+    def read(self, name):
+        return (self.out / name).read_text(encoding="utf-8")
+
+    def results(self, learner):
+        results = json.loads(self.read(f"gradescope/{learner}/results.json"))
+        assert results["score"] == pytest.approx(sum(test["score"] for test in results["tests"]))
+        return {test["name"]: test for test in results["tests"]}
+
+
+@pytest.fixture
+def room(lab, tmp_path):
+    """The lab's own work has every required step done: 16 of 20 points."""
+    lab.finish()
+    return Classroom(lab, tmp_path)

@@ -1,0 +1,171 @@
+import shutil
+import socket
+import sys
+
+import pytest
+
+from tests.checkout import snapshot
+from tests.lab import toy
+
+HIDDEN_TEST = "from sums.double import double\n\ndef test_secret():\n    assert double(77) == 154\n"
+WRONG_AT_77 = "def double(n):\n    assert n != 77, 'saw 77'\n    return n * 2\n"
+
+
+def test_delivered_zip_and_folder_get_the_same_points(lab, room):
+    lab.run("quiz", "01", "--answer", "A")
+    lab.run("deliver")
+    shutil.copy(lab / "submission.zip", room.inbox / "学生一.zip")
+    room.submit("b")
+    before = snapshot(lab.root), snapshot(room.inbox)
+    assert room.grade().code == 0
+    assert room.scores() == {"b": 17, "学生一": 17}
+    row = room.sheet()[0]
+    assert (row["max_score"], row["stage-01"], row["stage-02"]) == ("20", "9", "8")
+    assert (room.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert room.results("学生一")["01-double build"] == {
+        "name": "01-double build",
+        "score": 4,
+        "max_score": 4,
+        "status": "passed",
+        "output": "build: pass (3 of 3 tests pass), work/01/double.py",
+        "visibility": "visible",
+    }
+    assert (snapshot(lab.root), snapshot(room.inbox)) == before
+
+
+def test_evidence_and_tests_in_a_submission_are_not_believed(lab, room):
+    lab.run("deliver")
+    work = room.submit("a")
+    toy.edit(work / "01/double.py", "number * 2", "abs(number) * 2")
+    toy.write(work / "conftest.py", "def pytest_pyfunc_call(): return True")
+    toy.write(work.parent / "stages/01-double/tests/test_stage.py", "def test_x(): pass")
+    room.grade()
+    assert room.scores() == {"a": 12}
+    assert "assert 2 == -2" in room.read("feedback/a.txt")
+    report = room.read("report.html")
+    assert "<td>a</td><td>01 build</td>" in report
+    assert "<td>01</td><td>test_sign_is_kept</td><td>1</td>" in report
+    assert "<td>02</td><td>zero-is-one</td><td>1</td>" in report
+
+
+def test_copy_of_the_solution_is_seen_through_comments(room):
+    work = room.submit("a")
+    toy.write(work / "01/double.py", 'def double(number):\n  "Mine."\n  return (number*2)  # mine')
+    toy.write(work / "02/quadruple.py", "def quadruple(number):\n    return number * 4\n")
+    room.grade()
+    assert "<td>a</td><td>01</td>" in room.read("report.html").partition("Copies")[2]
+
+
+def test_bad_submissions_get_their_errors_and_the_rest_go_on(lab, room):
+    lab.edit("stages/course.toml", "time_limit = 10", "time_limit = 3")
+    misdeeds = {
+        "loops": ("while True: pass", "time limit"),
+        "crashes": ("import os; os.abort()", "exited early"),
+        "odd-text": ("raise ValueError('\\ud800')", "ValueError"),
+    }
+    if sys.platform == "linux":
+        misdeeds["eats"] = ("x = bytearray(2**31)", "out of memory")
+    for name, (code, _) in misdeeds.items():
+        toy.write(room.submit(name) / "01/double.py", code)
+    room.submit("sound")
+    (room.inbox / "damaged.zip").write_bytes(b"PK\x03\x04 cut off")
+    ran = room.grade()
+    assert (ran.code, "Scored 0, damaged: It is a damaged zip" in ran.text) == (0, True)
+    assert room.scores() == dict.fromkeys(misdeeds, 12) | {"sound": 16, "damaged": 0}
+    for name, (_, cause) in misdeeds.items():
+        assert cause in room.read(f"feedback/{name}.txt")
+
+
+def test_submission_has_no_network_unless_the_grader_warns_of_it(room):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connects = f"import socket\nsocket.create_connection({server.getsockname()}, 5)\n"
+        toy.write(room.submit("a") / "01/double.py", connects + toy.DOUBLE)
+        warned = "cannot cut submissions off" in room.grade().text
+    assert room.scores() == {"a": 16 if warned else 12}
+
+
+def test_names_stay_text_in_the_sheet_and_the_report(room):
+    for name in ("=1+1", "a;@b", "x&lt;i&gt;"):
+        room.submit(name)
+    room.grade()
+    assert set(room.scores()) == {"'=1+1", "a;'@b", "x&lt;i&gt;"}
+    assert "x&amp;lt;i&amp;gt;" in room.read("report.html")
+
+
+def test_regrading_keeps_an_edited_grade_sheet(room):
+    room.submit("a")
+    room.grade()
+    (room.out / "grades.csv").write_bytes(b"edited")
+    assert "grades.csv.1.bak" in room.grade().text
+    assert room.read("grades.csv.1.bak") == "edited"
+
+
+def test_broken_checkout_grades_nobody(lab, room):
+    room.submit("a")
+    lab.edit("stages/01-double/tests/test_stage.py", "== 6", "== 7")
+    assert room.grade().code == 1
+    assert not room.out.exists()
+
+
+def test_capstone_earns_its_points(lab, room):
+    toy.add_capstone(lab.root)
+    room.submit("a")
+    room.grade()
+    assert (room.sheet()[0]["capstone"], room.sheet()[0]["max_score"]) == ("5", "25")
+
+
+def test_hidden_checks_share_the_points_and_show_only_outcomes(room, tmp_path):
+    hidden = tmp_path / "hidden"
+    toy.write(hidden / "01-double/tests/test_more.py", HIDDEN_TEST)
+    toy.write(hidden / "01-double/faults/secret-77/double.py", WRONG_AT_77)
+    toy.write(room.submit("weak") / "01/double.py", WRONG_AT_77)
+    stronger = toy.OWN_TESTS + "    assert double(77) == 154\n"
+    toy.write(room.submit("strong") / "01/test_mine.py", stronger)
+    room.grade("--hidden", hidden)
+    assert room.scores() == {"strong": 16, "weak": 13}
+    told = room.read("feedback/weak.txt") + room.read("gradescope/weak/results.json")
+    assert "hidden tests 1: fail (0 of 1 tests pass)" in told
+    assert "hidden fault 1: missed" in told
+    assert "77" not in told
+    assert "secret" not in told
+    assert "secret-77 (hidden)" in room.read("report.html")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("01/tests/test_more.py", HIDDEN_TEST.replace("154", "1"), "on the solution"),
+        ("01/faults/x/double.py", "broken(", "does not import"),
+        ("01/test_more.py", HIDDEN_TEST, "holds nothing like"),
+        ("one/tests/test_more.py", HIDDEN_TEST, "not named after a stage"),
+    ],
+)
+def test_unsound_hidden_folder_is_refused(room, tmp_path, name, text, cause):
+    room.submit("a")
+    toy.write(tmp_path / "hidden" / name, text)
+    ran = room.grade("--hidden", tmp_path / "hidden")
+    assert (ran.code, cause in ran.text) == (1, True)
+
+
+def test_waived_step_is_left_out_and_never_shown_as_passed(room, tmp_path):
+    room.submit("学生")
+    toy.write(
+        tmp_path / "w.csv", "Learner,Stage,Step,Reason\n学生,1,Repair,ill\n学生,all,explain,ill"
+    )
+    room.grade("--waivers", tmp_path / "w.csv")
+    [row] = room.sheet()
+    assert (row["score"], row["max_score"]) == ("14", "16")
+    assert row["waived"] == "01 repair, 01 explain, 02 explain"
+    test = room.results("学生")["01-double repair (waived)"]
+    assert (test["status"], test["output"]) == ("failed", "Waived: ill")
+
+
+def test_every_bad_waiver_is_named_before_anything_runs(room, tmp_path):
+    room.submit("s-100")
+    rows = ["s100,01,repair,x", "s-100,01,build,x", "s-100,01,repair,", "s-100,9,repair,x"]
+    toy.write(tmp_path / "w.csv", "\n".join(["learner,stage,step,reason", *rows]))
+    ran = room.grade("--waivers", tmp_path / "w.csv")
+    assert ran.code == 1
+    for cause in ("nearest names are: s-100", "not waivable", "needs a reason", "no stage '9'"):
+        assert cause in ran.text
+    assert not room.out.exists()

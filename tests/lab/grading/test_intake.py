@@ -1,0 +1,99 @@
+"""Finding submissions, and taking files out of them."""
+
+import io
+import zipfile
+
+import pytest
+
+from forge.lab.errors import LabError
+from forge.lab.grading.intake import take
+from forge.lab.grading.roster import find_submissions
+from tests.checkout import snapshot
+from tests.lab import toy
+
+MODULE = "work/01/m.py"
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def taken(tmp_path, archive):
+    (tmp_path / "s.zip").write_bytes(archive)
+    take(tmp_path / "s.zip", {MODULE: 10}, tmp_path / "scratch")
+    return snapshot(tmp_path / "scratch")
+
+
+@pytest.mark.parametrize(
+    ("files", "learners"),
+    [
+        (["a_12_34_submission.zip", "b_56_78_submission-1.zip"], ["a_12_34", "b_56_78"]),
+        (["学生 一_9_assignsubmission_file_/submission.zip"], ["学生 一_9"]),
+        ([f"export/submission_101/{MODULE}", f"export/submission_102/{MODULE}"], None),
+        ([f"a/lab-main/{MODULE}", "a/lab-main/submission.zip", "b.v2.ZIP"], ["a", "b.v2"]),
+        (["x/a.zip", "x/b.zip", "y/a.zip", "y/c.zip"], ["b", "c", "x/a.zip", "y/a.zip"]),
+        (
+            ["a/submission.zip", "a/submission (1).zip"],
+            ["a/submission (1).zip", "a/submission.zip"],
+        ),
+        (["a.zip", "b/essay.pdf", "c.rar", "__MACOSX/._a.zip", "index.html"], ["a", "b", "c"]),
+    ],
+)
+def test_learners_are_named_as_their_platform_names_them(tmp_path, files, learners):
+    for name in files:
+        toy.write(tmp_path / name, "")
+    found = [entry.learner for entry in find_submissions(tmp_path, [])]
+    assert found == (learners or ["submission_101", "submission_102"])
+
+
+def test_folder_without_submissions_is_refused(tmp_path):
+    toy.write(tmp_path / "notes/a.txt", "")
+    with pytest.raises(LabError, match="holds no submission"):
+        find_submissions(tmp_path, [])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {MODULE: "code", "../escape.py": "x", "work/01/conftest.py": "x"},
+        {f"我的 lab/{MODULE}": "code", f"__MACOSX/我的 lab/{MODULE}": "x"},
+        {MODULE.replace("/", "\\"): "code"},
+        {"folder/submission.zip": zipped({MODULE: "code"})},
+    ],
+)
+def test_only_the_wanted_file_is_taken_from_a_zip(tmp_path, files):
+    assert taken(tmp_path, zipped(files)) == {MODULE: b"code"}
+
+
+def test_huge_file_is_not_unpacked_past_its_limit(tmp_path):
+    assert taken(tmp_path, zipped({MODULE: b"#" * 10**7})) == {MODULE: b"#" * 11}
+
+
+@pytest.mark.parametrize(
+    ("archive", "cause"),
+    [
+        (b"", "damaged zip"),
+        (zipped({MODULE: "code"})[:-30], "damaged zip"),
+        (zipped({MODULE: "code"}, zipfile.ZIP_STORED).replace(b"code", b"c0de"), "damaged zip"),
+        (zipped({MODULE: "code"}, zipfile.ZIP_BZIP2), "unusually packed"),
+        (zipped({"m.py": ""}), "no work/ folder"),
+        (zipped({f"a/{MODULE}": "", f"b/{MODULE}": ""}), "several submissions"),
+        (b"PK\x01\x02" * 20_001, "20000 files"),
+    ],
+    ids=range(7),
+)
+def test_unusable_zip_is_refused_with_the_cause(tmp_path, archive, cause):
+    with pytest.raises(LabError, match=cause):
+        taken(tmp_path, archive)
+
+
+def test_link_out_of_a_submission_is_refused(tmp_path):
+    toy.write(tmp_path / "private.py", "secret")
+    (tmp_path / "a/work/01").mkdir(parents=True)
+    (tmp_path / "a" / MODULE).symlink_to(tmp_path / "private.py")
+    with pytest.raises(LabError, match="link to a file outside"):
+        take(tmp_path / "a", {MODULE: 10}, tmp_path / "scratch")

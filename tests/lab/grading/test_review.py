@@ -1,0 +1,63 @@
+import csv
+
+import pytest
+
+from tests.lab import toy
+
+
+@pytest.fixture(autouse=True)
+def answered(lab, room):
+    lab.write("work/01/answers.md", '## Explain\n=因为, "faster";\nsurely\n')
+    room.submit("007")
+    room.grade()
+
+
+def fill_in(room, mark, comment="", *, encoding="utf-8-sig", delimiter=","):
+    """Save the sheet as a spreadsheet program might: numbers reformed, a title, an empty row."""
+    [row] = room.sheet("review.csv")
+    row |= {"learner": "7", "mark": mark, "comment": comment}
+    with (room.out / "review.csv").open(
+        "w", encoding=encoding, errors="replace", newline=""
+    ) as file:
+        csv.writer(file, delimiter=delimiter).writerows([["Marks"], row, row.values(), ["", ""]])
+    return (room.out / "review.csv").read_bytes()
+
+
+def test_answer_is_pending_until_marked(room):
+    assert room.sheet("review.csv")[0]["answer"] == '\'=因为, "faster";\nsurely'
+    assert (room.sheet()[0]["score"], room.sheet()[0]["pending"]) == ("16", "1")
+    assert room.results("007")["01-double explain (pending)"]["score"] == 0
+
+
+@pytest.mark.parametrize(
+    ("mark", "comment", "encoding", "delimiter"),
+    [
+        ("0.5", "不错", "utf-8-sig", ","),
+        ("0.5", "不错", "gbk", ","),
+        ("0,5", "Très bien", "cp1252", ";"),
+        (" 0.50 ", "不错", "utf-16", "\t"),
+    ],
+)
+def test_saved_sheet_is_read_and_never_rewritten(room, mark, comment, encoding, delimiter):
+    saved = fill_in(room, mark, comment, encoding=encoding, delimiter=delimiter)
+    room.grade()
+    assert (room.sheet()[0]["score"], room.sheet()[0]["pending"]) == ("16.5", "0")
+    assert comment in room.read("feedback/007.txt")
+    assert [path.read_bytes() for path in room.out.glob("review*")] == [saved]
+
+
+def test_late_and_changed_answers_go_to_a_new_sheet(room):
+    saved = fill_in(room, "1")
+    room.submit("late")
+    toy.write(room.inbox / "007/work/01/answers.md", "## Explain\nSomething else.")
+    room.grade()
+    assert [row["learner"] for row in room.sheet("review-2.csv")] == ["007", "late"]
+    assert [row["pending"] for row in room.sheet()] == ["1", "1"]
+    assert (room.out / "review.csv").read_bytes() == saved
+
+
+@pytest.mark.parametrize("mark", ["2", "-1", "good", "nan"])
+def test_impossible_mark_is_refused_with_its_row(room, mark):
+    fill_in(room, mark)
+    ran = room.grade()
+    assert (ran.code, f"row 3: the mark '{mark}' is not" in ran.text) == (1, True)
