@@ -31,7 +31,7 @@ class Attempt:
     @property
     def failing_steps(self) -> list[Step]:
         """The steps that were checked and did not pass."""
-        checked: list[Step] = [step for step, name in _FIRST_RUN.items() if name in self.results]
+        checked: list[Step] = [step for step, name in FIRST_RUN.items() if name in self.results]
         failing = [step for step in checked if not self.has_passed(step)]
         return [*failing, "explain"] if self.answers_error else failing
 
@@ -41,7 +41,7 @@ class Attempt:
         return [result for name, result in self.results.items() if name.startswith("mine:fault:")]
 
 
-_FIRST_RUN: dict[Step, str] = {"build": "work", "repair": "drill", "transfer": "mine:solution"}
+FIRST_RUN: dict[Step, str] = {"build": "work", "repair": "drill", "transfer": "mine:solution"}
 
 
 def check_work(course: Course, stage: Stage, pool: Pool) -> Attempt:
@@ -53,7 +53,7 @@ def check_work(course: Course, stage: Stage, pool: Pool) -> Attempt:
     results = run(
         [
             variant
-            for step, variant in _FIRST_RUN.items()
+            for step, variant in FIRST_RUN.items()
             if (has_module if step == "build" else workspace.is_begun(course, stage, step))
         ]
     )

@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from forge.lab import audit, lessons
+from forge.lab import audit, editions
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.faults import mistake
 from forge.lab.formats import FaultNotes
 from forge.lab.layout import CAPSTONE, COURSE_FILE
 from forge.lab.swap import Source
-
-HINTS_PER_STAGE = 3
 
 
 def inconsistencies(course: Course) -> list[str]:
@@ -22,7 +20,10 @@ def inconsistencies(course: Course) -> list[str]:
     for stage in course.stages:
         checks += [partial(check, course, stage) for check in _STAGE_CHECKS]
         checks += [partial(_fault, course, stage, fault) for fault in stage.faults]
-        checks += [partial(_edition, course, stage, code) for code in course.rules.languages]
+    for code in course.rules.languages:
+        checks += [partial(editions.stage_findings, course, stage, code) for stage in course.stages]
+        folders = editions.page_folders(course)
+        checks += [partial(editions.page_findings, course, folder, code) for folder in folders]
     if course.capstone:
         checks.append(partial(_tests, course, course.capstone))
     findings: list[str] = []
@@ -31,7 +32,7 @@ def inconsistencies(course: Course) -> list[str]:
             findings += check()
         except LabError as error:
             findings.append(str(error))
-    return findings
+    return list(dict.fromkeys(findings))
 
 
 def _stage_list(course: Course) -> Iterator[str]:
@@ -85,14 +86,6 @@ def _fault(course: Course, stage: Stage, fault: str) -> Iterator[str]:
             f"{module_file} has drifted from the solution: it must differ only by the mistake "
             "in its failure.json. Make the same change in both."
         )
-
-
-def _edition(course: Course, stage: Stage, language: str) -> Iterator[str]:
-    hints = [hint for hint in stage.hints.get(language, ()) if hint.strip()]
-    if len(hints) != HINTS_PER_STAGE:
-        yield f"{stage.home}/stage.toml needs {HINTS_PER_STAGE} hints in hints.{language}."
-    lessons.prediction(course, stage, language)
-    lessons.design_question(course, stage, language)
 
 
 def _disagreements(

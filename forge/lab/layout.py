@@ -56,7 +56,7 @@ class Layout:
         return f"work/{self.key}/drill/failure.json"
 
     def lesson_file(self, language: str) -> str:
-        return f"{self.home}/README.md" if language == "en" else f"{self.home}/README.{language}.md"
+        return page_file(self.home, language)
 
     def failure_file(self, fault: str) -> str:
         return f"{self.home}/faults/{fault}/failure.json"
@@ -85,3 +85,8 @@ class Layout:
             "drill": f"work/{self.key}/drill",
         }.get(variant, f"{self.home}/{variant.replace('fault:', 'faults/')}")
         return f"{folder}/{self.module}.py"
+
+
+def page_file(folder: str, language: str) -> str:
+    name = "README.md" if language == "en" else f"README.{language}.md"
+    return f"{folder}/{name}".removeprefix("./")

@@ -42,6 +42,15 @@ def commands(text: str) -> list[str]:
     return [line for block in blocks for line in block.splitlines() if line.strip()]
 
 
+def all_commands(text: str) -> set[str]:
+    """Every command that a page shows: in `sh` blocks, after a `$` prompt, or inline."""
+    prompted = re.findall(r"^\$ (.+?)(?: +#.*)?$", text, re.MULTILINE)
+    prose = re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE)
+    spans = [" ".join(span.split()) for span in re.findall(r"`([^`]+)`", prose)]
+    inline = [span for span in spans if span.startswith(("nox ", "forge ", "pip ", "python "))]
+    return {*commands(text), *prompted, *inline}
+
+
 def _block(course: Course, name: str, marker: str) -> str:
     found = re.search(f"<!-- {marker} -->(.*?)<!-- /{marker} -->", course.read(name), re.DOTALL)
     if not found or not found[1].strip():

@@ -34,7 +34,7 @@ def _rows(course: Course, grades: Sequence[Grade]) -> Iterator[list[str | float]
         yield [
             *(grade.findings.learner, grade.score, grade.max_score),
             *(grade.of(stage).score for stage in course.parts),
-            *(grade.pending, ", ".join(grade.waived), grade.findings.error),
+            *(grade.pending, ", ".join(grade.waived), grade.findings.trouble),
         ]
 
 

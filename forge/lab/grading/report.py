@@ -21,7 +21,7 @@ def class_report(course: Course, grades: Sequence[Grade]) -> str:
     missed = Counter((key, fault) for _, key, stage in stages for fault in stage.missed_faults)
     claims = [(who, f"{key} {step}") for who, key, stage in stages for step in stage.overclaimed]
     copies = [(who, key) for who, key, stage in stages if stage.is_copy]
-    errors = [(each.learner, each.error) for each in findings if each.error]
+    errors = [(each.learner, each.trouble) for each in findings if each.trouble]
     return page.substitute(
         lab=escape(course.rules.lab),
         learners=len(grades),

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from forge.lab import answers, audit, evidence, feedback, workspace
-from forge.lab.attempt import Attempt, check_work
+from forge.lab.attempt import FIRST_RUN, Attempt, check_work
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.files import MIB, TEXT_LIMIT
@@ -41,6 +41,7 @@ class StageFindings:
     missed_faults: list[str] = field(default_factory=list)
     overclaimed: list[Step] = field(default_factory=list)
     is_copy: bool = False
+    broken_runs: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,13 @@ class Findings:
     learner: str
     stages: dict[str, StageFindings]
     error: str = ""
+
+    @property
+    def trouble(self) -> str:
+        """Why the submission could not be opened, or which of its runs did not finish."""
+        return self.error or ", ".join(
+            run for stage in self.stages.values() for run in stage.broken_runs
+        )
 
 
 def rerun(course: Course, entry: Entry, hidden: Mapping[str, Hidden], pool: Pool) -> Findings:
@@ -111,6 +119,11 @@ def _open_findings(course: Course, attempt: Attempt) -> StageFindings:
         else:
             steps[step] = StepFindings()
     found = StageFindings(steps)
+    found.broken_runs = [
+        f"{stage.key} {step} ({result.report.problem or result.verdict})"
+        for step, variant in FIRST_RUN.items()
+        if (result := attempt.results.get(variant)) and result.verdict not in ("pass", "fail")
+    ]
     if not attempt.answers_error:
         found.explanation = answers.answer(course, stage, "explain")
     if "build" in steps and steps["build"].is_begun:

@@ -72,6 +72,7 @@ def test_bad_submissions_get_their_errors_and_the_rest_go_on(lab, room):
     ran = room.grade()
     assert (ran.code, "Scored 0, damaged: It is a damaged zip" in ran.text) == (0, True)
     assert room.scores() == dict.fromkeys(misdeeds, 12) | {"sound": 16, "damaged": 0}
+    assert {row["learner"]: row["error"] for row in room.sheet()}["loops"] == "01 build (timeout)"
     for name, (_, cause) in misdeeds.items():
         assert cause in room.read(f"feedback/{name}.txt")
 
