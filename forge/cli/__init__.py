@@ -6,7 +6,10 @@ import click
 
 __all__ = ["main"]
 
-_COMMANDS = ("check", "plan", "advise")
+_COMMANDS = (
+    *("check", "plan", "install", "list", "remove", "rollback", "log"),
+    *("doctor", "probe", "advise"),
+)
 
 
 class _LazyGroup(click.Group):

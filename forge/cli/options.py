@@ -1,10 +1,13 @@
 """The options of the commands that work on hosts."""
 
 import re
+from pathlib import Path
 
 import click
 
 from forge.deploy.planner import HOSTS
+from forge.deploy.site import Site, user_state
+from forge.hosts.host import find_places
 from forge.skills.grants import KINDS
 
 
@@ -47,3 +50,13 @@ allow = click.option(
     help="Consent to a kind of grant. Repeatable.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force = click.option(
+    "--force", is_flag=True, help="Replace edits and folders that are not Forge's, with a backup."
+)
+
+
+def find_site(scope: str, workbuddy_folder: str = ".workbuddy", project: Path = Path()) -> Site:
+    try:
+        return Site(find_places(scope, project, workbuddy_folder), user_state())
+    except (OSError, RuntimeError) as error:  # A deleted current folder, or a loop of links.
+        raise click.ClickException(f"The folder cannot be found ({error}). Use another.") from None

@@ -1,15 +1,16 @@
 """`forge plan`"""
 
 from contextlib import nullcontext
-from pathlib import Path
 
 import click
 
 from forge.cli import options
 from forge.cli.output import complain, count, json_list, say
 from forge.cli.plan_view import plan_as_json, show_plan
-from forge.deploy.planner import plan_skill
-from forge.hosts.host import find_places
+from forge.deploy.errors import DeployError
+from forge.deploy.lock import read_lock
+from forge.deploy.proposal import outermost, propose
+from forge.deploy.transaction import reading
 from forge.skills.report import SourceError
 from forge.skills.sources import open_skills
 
@@ -33,24 +34,26 @@ def command(
 ) -> None:
     """Show what each host would get and lose. Writes nothing.
 
-    SOURCE is a skill's folder or SKILL.md, a folder of skills, a zip, or a git URL with an
-    optional #ref.
+    SOURCE is a skill's folder or SKILL.md, a folder of skills, a zip, a git URL with an optional
+    #ref, or a bundled skill.
     """
-    places = find_places(scope, Path.cwd(), workbuddy_folder)
+    site = options.find_site(scope, workbuddy_folder)
     ready: list[bool] = []
     try:
         with (
             json_list("skills") if as_json else nullcontext() as add,
             open_skills(source, name=name) as skills,
+            reading(site) as journal,
         ):
-            for skill in skills:
-                plan = plan_skill(skill, places, hosts, allow)
+            copies = read_lock(site)
+            for skill in outermost(skills):
+                plan = propose(site, journal, copies, skill, hosts, allow)
                 ready.append(plan.compatible)
                 if add:
                     add(plan_as_json(plan))
                 else:
-                    show_plan(plan, places.root, "~/" if scope == "user" else "")
-    except SourceError as error:
+                    show_plan(plan, site.root, "~/" if scope == "user" else "")
+    except (DeployError, SourceError) as error:
         complain(error)
         raise SystemExit(1) from None
     if not as_json:

@@ -1,3 +1,5 @@
-"""Decide what putting a skill on each host would write, carry over and lose."""
+"""Plan what putting a skill on each host would do, and do it on all of them or on none."""
 
-__all__: list[str] = []
+from forge.deploy.task import TaskSpec, parse_task_spec
+
+__all__ = ["TaskSpec", "parse_task_spec"]

@@ -1,4 +1,4 @@
-"""Find the skills in a folder, a SKILL.md, a zip or a git repository."""
+"""Find the skills in a folder, a SKILL.md, a zip, a git repository, or among Forge's own."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from forge.skills.skill import Skill, read_skill
 
 _GIT_URL = re.compile(r"(git\+)?(https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:")
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
+_BUNDLED = Path(__file__).resolve().with_name("bundled")
 _OTHER_PEOPLES = ("node_modules", ".venv", ".nox", ".tox")
 
 
@@ -42,10 +43,12 @@ def open_skills(
 
         with unpacked_zip(path) if is_file else unpacked_git(source, shown) as root:
             yield _read(root, _find(str(root), "", follow=False), shown, name, strict)
+    elif source in (bundled := sorted(folder.name for folder in _BUNDLED.iterdir())):
+        yield _read(_BUNDLED / source, iter([""]), source, name, strict)
     else:
         raise SourceError(
             f"{shown} does not exist. Give a skill's folder or SKILL.md, a folder of skills, "
-            "a zip or a git URL."
+            f"a zip, a git URL, or a bundled skill: {', '.join(bundled)}."
         )
 
 

@@ -1,6 +1,9 @@
+import os
+
 import pytest
 
 from forge.deploy.planner import plan_skill
+from forge.deploy.site import Site
 from forge.hosts.host import Places
 from tests.skills.conftest import make_skill, read_all
 
@@ -10,6 +13,36 @@ __all__ = ["make_skill"]
 def installed(host_plan, path="SKILL.md"):
     (file,) = [file for file in host_plan.files if file.path == host_plan.folder / path]
     return file.read().decode()
+
+
+def scratch_home(home):
+    """The variables that lead Forge to a home folder and a state folder, on any system."""
+    return {
+        **dict.fromkeys(("HOME", "USERPROFILE"), str(home)),
+        **dict.fromkeys(("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(home / "state")),
+    }
+
+
+def snapshot(folder, *, times=False):
+    """Everything under a folder: each file's bytes, each link's target, and None for a folder."""
+    found = {}
+    for parent, folders, files in os.walk(folder):
+        for path in (folder / parent / name for name in folders + files):
+            content = None
+            if path.is_symlink():
+                content = path.readlink()
+            elif path.is_file():
+                content = path.read_bytes()
+            name = path.relative_to(folder).as_posix()
+            found[name] = (content, path.lstat().st_mtime_ns) if times else content
+    return found
+
+
+@pytest.fixture
+def site(tmp_path):
+    root = tmp_path / "我的 project"
+    root.mkdir()
+    return Site(Places(root), tmp_path / "my state")
 
 
 def enforcers(host_plan):

@@ -1,0 +1,90 @@
+"""`forge install`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from forge.cli import options
+from forge.cli.output import say
+from forge.cli.plan_view import plan_as_json, show_plan
+from forge.cli.results import report, show_result
+from forge.deploy.apply import Result
+from forge.deploy.install import install
+from forge.deploy.plan import SkillPlan
+from forge.deploy.task import read_task
+from forge.skills.grants import KINDS
+
+
+@click.command("install")
+@click.argument("source")
+@options.hosts
+@options.scope
+@options.workbuddy_folder
+@options.skill
+@options.allow
+@options.force
+@click.option("--dry-run", is_flag=True, help="Make every check, and write nothing.")
+@click.option("--task", "contract", metavar="FILE", help="Keep to this task contract's workspace.")
+@options.as_json
+def command(
+    source: str,
+    hosts: list[str],
+    scope: str,
+    workbuddy_folder: str,
+    name: str | None,
+    allow: tuple[str, ...],
+    force: bool,
+    dry_run: bool,
+    contract: str | None,
+    as_json: bool,
+) -> None:
+    """Apply the plan, on all chosen hosts or on none.
+
+    SOURCE is a skill's folder or SKILL.md, a folder of skills, a zip, a git URL with an optional
+    #ref, or a bundled skill: requirement-extractor or skill-contract-reviewer.
+    """
+    if contract is not None and scope == "user":
+        raise click.UsageError("--task installs into its workspace, so leave out --scope user.")
+    plans_json: list[object] = []
+
+    def run() -> Result:
+        task = None if contract is None else read_task(Path(contract))
+        site = options.find_site(scope, workbuddy_folder, Path(task.workspace if task else "."))
+
+        def review(plans: list[SkillPlan]) -> list[str]:
+            if as_json:
+                plans_json.extend(map(plan_as_json, plans))
+                return []
+            for plan in plans:
+                show_plan(plan, site.root, "~/" if scope == "user" else "")
+            return _ask(plans) if sys.stdin and sys.stdin.isatty() and not dry_run else []
+
+        return install(
+            site,
+            source,
+            name=name,
+            hosts=hosts,
+            allow=allow,
+            force=force,
+            dry_run=dry_run,
+            task=task,
+            review=review,
+        )
+
+    result = report(run, as_json, {"skills": plans_json})
+    if not as_json:
+        show_result(result, "(dry run) " if dry_run else "")
+
+
+def _ask(plans: list[SkillPlan]) -> list[str]:
+    """Ask about each kind of grant that blocks, provided that the user could see the plan."""
+    hosts = [host for plan in plans for host in plan.hosts.values()]
+    blocked = {grant.kind for host in hosts for grant in host.grants_with("blocked")}
+    if not sys.stdout.isatty():
+        return []
+    kinds = [kind for kind in KINDS if kind in blocked]
+    if all(click.confirm(f"Allow every `{kind}` grant shown above?") for kind in kinds):
+        return kinds
+    say("No consent was given.")
+    return []

@@ -1,0 +1,25 @@
+"""The one error that installing, removing and rolling back raise."""
+
+from collections.abc import Iterable
+
+
+class DeployError(Exception):
+    """A refusal or a failure. Each of `reasons` is a sentence or two: the cause, then the fix."""
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return self.args
+
+    def __str__(self) -> str:
+        return " ".join(self.reasons)
+
+
+def refuse_if_any(reasons: Iterable[str]) -> None:
+    """Report every reason at once, so that the user need not meet them one by one."""
+    if found := dict.fromkeys(reasons):
+        raise DeployError(*found)
+
+
+def describe(error: OSError) -> str:
+    path = error.filename2 or error.filename
+    return f"{path}: {error.strerror}" if path else str(error)

@@ -1,0 +1,126 @@
+"""List, remove and roll back what is installed, and tell its history."""
+
+import os
+from collections.abc import Collection, Iterator
+
+from forge.deploy import transaction
+from forge.deploy.apply import Edit, Result, apply, check
+from forge.deploy.drift import Installed, fingerprint, inspect
+from forge.deploy.errors import DeployError, refuse_if_any
+from forge.deploy.journal import Entry, Journal
+from forge.deploy.lock import Copy, granted, read_lock
+from forge.deploy.operation import Change, Operation
+from forge.deploy.planner import HOSTS
+from forge.deploy.proposal import difference
+from forge.deploy.site import Site
+from forge.deploy.transaction import Write
+
+
+def list_installed(site: Site, hosts: Collection[str] = tuple(HOSTS)) -> list[Installed]:
+    with transaction.recovered(site):
+        copies = read_lock(site)
+        return [
+            inspect(site, skill, host, copies[skill, host])
+            for skill in sorted({skill for skill, _ in copies})
+            for host in hosts
+            if (skill, host) in copies
+        ]
+
+
+def history(site: Site) -> list[Entry]:
+    with transaction.recovered(site) as journal:
+        return journal.history()
+
+
+def remove(
+    site: Site, skill: str, *, hosts: Collection[str] = tuple(HOSTS), force: bool = False
+) -> Result:
+    """A folder that Forge did not install is in question only when there is none that it did."""
+    with transaction.writing(site) as journal:
+        copies = read_lock(site)
+        chosen = [host for host in hosts if (skill, host) in copies] or [
+            host for host in hosts if os.path.lexists(site.folder(host, skill))
+        ]
+        if not chosen:
+            raise DeployError(
+                f"{skill} is not installed for {', '.join(hosts)} in {site.root}. "
+                "See `forge list`, or `forge list --scope user`."
+            )
+        edits = [_removal(site, skill, host, copies.get((skill, host))) for host in chosen]
+        check(site, edits, force=force)
+        return apply(site, journal, "remove", copies, edits)
+
+
+def rollback(site: Site, skill: str, *, allow: Collection[str] = (), force: bool = False) -> Result:
+    """Take back the skill's latest install or removal that still stands."""
+    with transaction.writing(site) as journal:
+        copies = read_lock(site)
+        operation = _latest_standing(journal, skill)
+        changes = [change for change in operation.changes if change.skill == skill]
+        edits = [_reversal(site, operation, c, copies.get((skill, c.host))) for c in changes]
+        reasons = [reason for edit in edits for reason in _unconsented(journal, edit, allow)]
+        if not force and any(copies.get((skill, c.host)) != c.after for c in changes):
+            reasons.append(
+                f"forge.lock's entry for {skill} has changed since your last {operation.command}. "
+                "--force goes ahead, and keeps a backup."
+            )
+        refuse_if_any(reasons)
+        check(site, edits, force=force)
+        return apply(site, journal, "rollback", copies, edits, undoes=operation.name)
+
+
+def _removal(site: Site, skill: str, host: str, copy: Copy | None) -> Edit:
+    record = site.record(host, skill) if copy and copy.record else None
+    targets = [path for path in (site.folder(host, skill), record) if path]
+    writes = [Write(skill, host, path, None) for path in targets if os.path.lexists(path)]
+    change = Change(skill=skill, host=host, action="removed", before=copy, after=None)
+    return Edit(change, writes, set())
+
+
+def _latest_standing(journal: Journal, skill: str) -> Operation:
+    taken_back = set()
+    for state, operation in journal.history():
+        if state == "done" and any(change.skill == skill for change in operation.changes):
+            if operation.undoes:
+                taken_back.add(operation.undoes)
+            elif operation.name not in taken_back:
+                return operation
+    raise DeployError(f"There is nothing of {skill} to roll back here. See `forge log`.")
+
+
+def _reversal(site: Site, operation: Operation, change: Change, current: Copy | None) -> Edit:
+    skill, host = change.skill, change.host
+    writes = []
+    for step in operation.steps:
+        if (step.skill, step.host) != (skill, host):
+            continue
+        target, backup = site.root / step.target, transaction.backups(site, operation) / step.backup
+        if target not in (site.folder(host, skill), site.record(host, skill)):
+            raise DeployError(
+                f"{step.target} is not {host}'s folder now. Give the --workbuddy-folder or "
+                "CLAUDE_CONFIG_DIR that it was installed with."
+            )
+        if step.before and fingerprint(backup) != step.before:
+            raise DeployError(f"The backup {backup} is gone or altered. Install from a source.")
+        writes.append(Write(skill, host, target, backup if step.before else None))
+    restores = change.before or any(write.content for write in writes)
+    reverse = Change(
+        skill=skill,
+        host=host,
+        action="restored" if restores else "removed",
+        before=current,
+        after=change.before,
+    )
+    return Edit(reverse, writes, granted(change.before))
+
+
+def _unconsented(journal: Journal, edit: Edit, allow: Collection[str]) -> Iterator[str]:
+    """Going back may widen grants just as going forward may."""
+    skill, host = edit.change.skill, edit.change.host
+    given = journal.consent(skill, host)
+    if kinds := {kind for kind, _ in edit.consent - given} - set(allow):
+        flags = " ".join(f"--allow {kind}" for kind in sorted(kinds))
+        yield (
+            f"Rolling back widens the grants of {skill} on {host}: "
+            f"{difference(given, edit.consent)}. Consent with {flags}."
+        )

@@ -1,0 +1,182 @@
+"""Replace several folders and files as one step, whenever the process may die.
+
+The journal hears of each phase before the disk does. Until it says `done`, the way out is to put
+the backups back; afterwards it is only to tidy. Both can be repeated, so both can be interrupted.
+"""
+
+import os
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from forge.deploy import disk
+from forge.deploy.drift import fingerprint
+from forge.deploy.errors import DeployError, describe
+from forge.deploy.journal import FILE, Consents, Journal, open_journal
+from forge.deploy.operation import Change, Command, Operation, Step
+from forge.deploy.site import Site, real
+
+_WAIT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Write:
+    """`content` is to replace `target`. For the lock file, `skill` and `host` are empty."""
+
+    skill: str
+    host: str
+    target: Path
+    content: disk.Content
+
+
+@contextmanager
+def reading(site: Site) -> Iterator[Journal]:
+    """Look without writing anything, not even a lock."""
+    with _explained(), open_journal(site, write=False) as journal:
+        yield journal
+
+
+@contextmanager
+def writing(site: Site) -> Iterator[Journal]:
+    """Wait for the user's other commands, and settle whatever an earlier one left half done."""
+    from filelock import FileLock, Timeout  # Slow to import, and planning does without it.
+
+    with _explained():
+        disk.make_folder(site.state, 0o700)
+        try:
+            lock = FileLock(site.state / "journal.lock").acquire(_WAIT_SECONDS)
+        except Timeout:
+            raise DeployError("Another forge command is still at work. Try again later.") from None
+        with lock, open_journal(site, write=True) as journal:
+            journal.follow()
+            _settle(site, journal)
+            yield journal
+
+
+def recovered(site: Site) -> AbstractContextManager[Journal]:
+    """Like `writing`, for a command that need not make a journal where there is none."""
+    return writing(site) if os.path.lexists(site.state / FILE) else reading(site)
+
+
+def backups(site: Site, operation: Operation) -> Path:
+    return site.state / "backups" / operation.name
+
+
+def kept_backups(site: Site, operation: Operation) -> Path | None:
+    """Give the folder of backups, if it holds more than an old lock file."""
+    folder = backups(site, operation)
+    replaced = any(step.before and step.skill for step in operation.steps)
+    return folder if replaced and folder.exists() else None
+
+
+def prepare(
+    site: Site,
+    command: Command,
+    changes: Sequence[Change],
+    writes: Sequence[Write],
+    undoes: str | None,
+) -> Operation:
+    """Name every path that the operation will make, so that recovery can find them."""
+    now = time.gmtime()
+    name = f"{time.strftime('%Y%m%d-%H%M%S', now)}-{secrets.token_hex(4)}"
+    parents = {write.target.parent: write.target for write in writes}
+    staging = {
+        parent: site.relative(site.staging_parent(target) / f".forge-{name}")
+        for parent, target in parents.items()
+    }
+    steps = [
+        Step(
+            skill=write.skill,
+            host=write.host,
+            target=site.relative(write.target),
+            staging=staging[write.target.parent],
+            backup=Path(write.host, write.target.parent.name, write.target.name).as_posix()
+            if write.host
+            else write.target.name,
+        )
+        for write in writes
+    ]
+    needed = {folder for parent in map(real, parents) for folder in (parent, *parent.parents)}
+    return Operation(
+        name=name,
+        time=time.strftime("%Y-%m-%dT%H:%M:%SZ", now),
+        command=command,
+        changes=tuple(changes),
+        steps=tuple(steps),
+        made=tuple(site.relative(path) for path in sorted(needed) if not os.path.lexists(path)),
+        undoes=undoes,
+    )
+
+
+def commit(
+    site: Site, journal: Journal, operation: Operation, writes: Sequence[Write], consents: Consents
+) -> Operation:
+    journal.begin(operation)
+    try:
+        for folder in operation.made:
+            disk.make_folder(site.root / folder)
+        steps = [_stage(site, operation, number, write) for number, write in enumerate(writes)]
+        operation = operation.model_copy(update={"steps": tuple(steps)})
+        journal.advance(operation, "swapping")
+        for number, step in enumerate(steps):
+            disk.swap(site.root / step.staging / str(number), site.root / step.target)
+        journal.advance(operation, "done", consents)
+    except OSError as error:
+        raise DeployError(
+            f"Cannot write {describe(error)}. No host has changed. "
+            "Mend that, or leave the host out with --host."
+        ) from None
+    finally:
+        _settle(site, journal)
+    return operation
+
+
+def _stage(site: Site, operation: Operation, number: int, write: Write) -> Step:
+    step = operation.steps[number]
+    staged = site.root / step.staging / str(number)
+    disk.stage(write.content, write.target, staged)
+    if before := fingerprint(write.target):
+        disk.copy(write.target, backups(site, operation) / step.backup)
+    return step.model_copy(update={"before": before, "after": fingerprint(staged)})
+
+
+def _settle(site: Site, journal: Journal) -> None:
+    for state, operation in journal.unsettled():
+        if state == "swapping":
+            for step in reversed(operation.steps):
+                _put_back(site, operation, step)
+        if state != "done":
+            journal.advance(operation, "undone")
+            disk.delete(backups(site, operation))
+        for staging in dict.fromkeys(step.staging for step in operation.steps):
+            disk.delete(site.root / staging)
+        if state != "done":
+            for folder in reversed(operation.made):
+                disk.delete_if_empty(site.root / folder)
+        journal.settle(operation)
+
+
+def _put_back(site: Site, operation: Operation, step: Step) -> None:
+    """What is neither version has been edited since, and stays: `forge list` will show it."""
+    target = site.root / step.target
+    found = fingerprint(target)
+    if found == step.before or found not in (step.after, None):
+        return
+    staged = site.root / step.staging / secrets.token_hex(8)
+    backup = backups(site, operation) / step.backup
+    if step.before and not os.path.lexists(backup):
+        return
+    disk.make_folder(real(target.parent))
+    disk.stage(backup if step.before else None, target, staged)
+    disk.swap(staged, target)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DeployError(f"Cannot use {describe(error)}. Mend that, and try again.") from None
