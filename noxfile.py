@@ -112,6 +112,19 @@ for folder in read_toml("stages/course.toml").get("stages", []):
 
 
 @nox.session
+def capstone(session: nox.Session) -> None:
+    """Install a real skill with your seven modules."""
+    group = "hosts" if "--hosts" in session.posargs else "lab"
+    run(session, group, "forge.lab", "capstone", *session.posargs)
+
+
+@nox.session
+def packaging(session: nox.Session) -> None:
+    """Prove that forge works outside the checkout, from a wheel and from a git URL."""
+    run(session, "tests", "pytest", "-q", "tests/packaging", *session.posargs)
+
+
+@nox.session
 def forge(session: nox.Session) -> None:
     """Run the installer without installing it: nox -s forge -- --help"""
     run(session, "lab", "forge", *session.posargs)

@@ -107,6 +107,7 @@ class Run(JsonModel):
     level: Level
     tests: dict[str, Outcome]
     inputs: dict[str, str]
+    observed: dict[str, str] | None = None
 
 
 class Evidence(JsonFile):

@@ -36,6 +36,10 @@ class Layout:
         return f"{self.home}/tests/test_stage.py"
 
     @property
+    def host_tests_file(self) -> str:
+        return f"{self.home}/hosts/test_hosts.py"
+
+    @property
     def model_tests_file(self) -> str:
         return f"{self.home}/transfer/answer.py"
 

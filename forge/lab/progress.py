@@ -76,6 +76,18 @@ def stage_progress(course: Course, stage: Stage, runs: Sequence[Run]) -> StagePr
     return StageProgress(stage, steps, missing)
 
 
+def fresh_host_runs(course: Course, stage: Stage, runs: Sequence[Run]) -> list[Run]:
+    """The optional pass on the real hosts, if there is one and it still holds."""
+    recorded = [run for run in runs if run.variant == "work:hosts"]
+    trials = [make_trial(course, stage, run.variant) for run in recorded]
+    return [
+        run
+        for run, trial in zip(recorded, trials, strict=True)
+        if run.inputs == trial.inputs
+        and run.verdict == judge(trial.listed, run.tests, run.problem) == "pass"
+    ]
+
+
 def advice_for_stage(progress: StageProgress) -> Advice | None:
     """What to do next in a stage, or None when it is done."""
     stage = progress.stage

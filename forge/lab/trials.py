@@ -2,6 +2,7 @@
 
 A variant's name may begin with the tests to use in place of the stage's: `mine:solution` is
 the learner's own tests on the solution, `model:fault:ID` the model answer on a fault.
+`work:hosts` is the learner's modules under the capstone's tests on the real hosts.
 """
 
 import ast
@@ -19,6 +20,8 @@ from forge.lab.files import digest
 from forge.lab.runner.messages import Job, Report
 from forge.lab.swap import Source
 from forge.lab.verdict import RULE_REVISION
+
+_HOSTS_TIME_LIMIT = 900
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ def own_test_variants(stage: Stage) -> list[str]:
 
 
 def make_trial(course: Course, stage: Stage, variant: str) -> Trial:
+    if variant.endswith(":hosts"):
+        files = course.module_files(stage, variant.removesuffix(":hosts"))
+        return trial_of(course, stage, variant, files, stage.host_tests_file)
     suite, _, rest = variant.partition(":")
     other_tests = {"mine": stage.own_tests_file, "model": stage.model_tests_file}
     module_files = course.module_files(stage, rest if suite in other_tests else variant)
@@ -88,7 +94,9 @@ def trial_of(
     if causes := [unreadable[source.path] for source in used if source.path in unreadable]:
         refusal = Report(problem="unreadable", cause="\n".join(causes))
 
-    job = Job(str(course.root), modules, tuple(module_files), tests, stage.time_limit)
+    on_hosts = tests_file == stage.host_tests_file
+    time_limit = _HOSTS_TIME_LIMIT if on_hosts else stage.time_limit
+    job = Job(str(course.root), modules, tuple(module_files), tests, time_limit, on_hosts)
     return Trial(stage, variant, job, listed, dict(sorted(inputs.items())), refusal)
 
 

@@ -29,14 +29,16 @@ class Result:
         return [name for name, seen in self.outcomes.items() if seen == outcome]
 
     def record(self) -> Run:
+        on_hosts = self.trial.job.starts_programs
         return Run(
             variant=self.trial.variant,
             expected=self.trial.expected,
             verdict=self.verdict,
             problem=self.report.problem,
-            level="offline",
+            level="integration" if on_hosts else "offline",
             tests=self.outcomes,
             inputs=self.trial.inputs,
+            observed=self.report.observed if on_hosts else None,
         )
 
 

@@ -14,7 +14,7 @@ STAGE = "stages/03-claude-code-adapter"
 def course_part(verification):
     """A learner's clone has their runs in verification.json as well."""
     data = json.loads(verification.read_text(encoding="utf-8"))
-    for stage in data["stages"]:
+    for stage in [*data["stages"], data["capstone"]]:
         stage["runs"] = [
             run
             for run in stage["runs"]

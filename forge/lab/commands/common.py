@@ -13,7 +13,14 @@ from forge.lab import evidence
 from forge.lab.course import Course, Stage, load_course
 from forge.lab.errors import LabError
 from forge.lab.feedback import printable
-from forge.lab.progress import Advice, StageProgress, advice_for_course, stage_progress
+from forge.lab.formats import Run
+from forge.lab.progress import (
+    Advice,
+    StageProgress,
+    advice_for_course,
+    fresh_host_runs,
+    stage_progress,
+)
 
 _STATE = re.compile(
     r"(?m)(?:(?<=^  )|(?<=: )|(?<=\w  )|(?<=   ))"
@@ -47,6 +54,13 @@ def language(course: Course, asked: str | None = None) -> str:
 
 def progress_of(course: Course, stage: Stage) -> StageProgress:
     return stage_progress(course, stage, evidence.readable_runs(course, stage.folder, "work", warn))
+
+
+def host_runs(course: Course) -> list[Run]:
+    if not (capstone := course.capstone):
+        return []
+    runs = evidence.readable_runs(course, capstone.folder, "work", lambda _: None)
+    return fresh_host_runs(course, capstone, runs)
 
 
 def say_next_in_course(course: Course) -> None:

@@ -7,9 +7,10 @@ import click
 from forge.lab import evidence
 from forge.lab.attempt import check_work
 from forge.lab.checkup import edited_course_files
-from forge.lab.commands.common import open_course, say, say_next, warn
+from forge.lab.commands.common import host_runs, open_course, say, say_next, warn
 from forge.lab.delivery import pack
 from forge.lab.files import back_up, write_atomically
+from forge.lab.layout import CAPSTONE
 from forge.lab.progress import advice_for_course, stage_progress
 from forge.lab.runner.pool import Pool
 
@@ -35,6 +36,9 @@ def command(pool: Pool, partial: bool) -> int:
         ]
         say(f"{stage.folder}: {', '.join(gaps) or 'done'}")
         missing += [f"{stage.key} {gap}" for gap in gaps]
+    if on_hosts := host_runs(course):
+        records[CAPSTONE] += on_hosts
+        say("Your run on the real hosts is optional. It is kept as recorded, and not run again.")
     evidence.save(course, "work", records, warn)
     edits = list(edited_course_files(course))
     say(["", *edits])

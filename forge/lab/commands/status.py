@@ -3,7 +3,7 @@
 import click
 
 from forge.lab.answers import ANSWER_STEPS
-from forge.lab.commands.common import open_course, progress_of, say, say_next, table_row
+from forge.lab.commands.common import host_runs, open_course, progress_of, say, say_next, table_row
 from forge.lab.course import Course
 from forge.lab.formats import StageStatus, Status, Step, StepStatus
 from forge.lab.progress import Advice, StageProgress, advice_for_course
@@ -30,7 +30,10 @@ def command(as_json: bool) -> None:
         say(table_row([progress.stage.folder, *cells], widths))
     done = sum(not progress.missing for progress in stages)
     say(f"\n{done} of {len(stages)} done. A stage needs the steps marked *.")
-    say("Evidence levels: static, offline. Not reached: integration, behaviour, review.")
+    if host_runs(course):
+        say("Evidence levels: static, offline, integration. Not reached: behaviour, review.")
+    else:
+        say("Evidence levels: static, offline. Not reached: integration, behaviour, review.")
     for progress in stages:
         for step, found in progress.steps.items():
             if found.changed:

@@ -45,7 +45,9 @@ def preload() -> None:
 
 def main(scratch: Scratch) -> None:
     job: Job = pickle.loads(scratch.job.read_bytes())
-    system.confine_child()
+    system.become_child()
+    if not job.starts_programs:
+        system.limit_sizes()
     home = _move_in(scratch)
     with scratch.stack.open("wb") as stack:
         faulthandler.enable(stack)

@@ -88,6 +88,7 @@ class _Story:
         self.cases: dict[str, Outcome] = {}
         self.failures: dict[str, Failure] = {}
         self.problems: list[tuple[Problem, str]] = []
+        self.observed: dict[str, str] = {}
         self.running = ""
         self.finished = False
 
@@ -105,6 +106,8 @@ class _Story:
                 problem in get_args(Problem)
             ):
                 self.problems.append((problem, cause))
+            case {"event": "observed", "name": str(name), "value": str(value)}:
+                self.observed[name] = value
             case {"event": "finished"}:
                 self.finished = True
 
@@ -113,7 +116,8 @@ class _Story:
         for case, name in self.names.items():
             both = (outcomes.get(name, "passed"), self.cases.get(case, "missing"))
             outcomes[name] = max(both, key=_OUTCOMES.index)
-        return Report(outcomes, self.failures, *(self.problems[0] if self.problems else (None, "")))
+        problem, cause = self.problems[0] if self.problems else (None, "")
+        return Report(outcomes, self.failures, problem, cause, self.observed)
 
 
 _OUTCOMES = get_args(Outcome)

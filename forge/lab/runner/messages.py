@@ -21,13 +21,17 @@ Problem = Literal[
 
 @dataclass(frozen=True)
 class Job:
-    """One test file to run. `modules` are swapped in; those in `under_test` are the subject."""
+    """One test file to run. `modules` are swapped in; those in `under_test` are the subject.
+
+    A job that starts real programs has no limits on size: they reserve more than they use.
+    """
 
     root: str
     modules: dict[str, Source]
     under_test: tuple[str, ...]
     tests: Source
     time_limit: float
+    starts_programs: bool
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Report:
     failures: dict[str, Failure] = field(default_factory=dict)
     problem: Problem | None = None
     cause: str = ""
+    observed: dict[str, str] = field(default_factory=dict)
     was_offline: bool = False
 
 

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 import pytest
 
+from forge.lab.errors import BlockedError
 from forge.lab.files import MIB
 from forge.lab.runner.events import Scratch
 from forge.lab.runner.messages import MEMORY_LIMIT, Failure, Job, Outcome, Problem, place
@@ -84,6 +85,8 @@ class Recorder:
         self.scratch.note("started", case=item.nodeid)
         result = yield
         self.scratch.note("ended", case=item.nodeid, outcome=self.outcome)
+        for name, value in item.user_properties:
+            self.scratch.note("observed", name=name, value=str(value))
         return result
 
     @pytest.hookimpl(wrapper=True)
@@ -138,6 +141,9 @@ class Recorder:
         return Failure(type(error).__name__, _message(error), test_place, module_place, printed)
 
     def _note_problem(self, error: BaseException) -> bool:
+        if isinstance(error, BlockedError):
+            self.scratch.note("problem", problem="blocked", cause=_message(error))
+            return True
         for kind, (problem, deed) in _PROBLEMS.items():
             if isinstance(error, kind) and (at := _innermost(error, self.subjects | self.tests)):
                 self.scratch.note("problem", problem=problem, cause=f"The code {deed}.\nAt {at}")

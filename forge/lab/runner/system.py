@@ -37,15 +37,19 @@ def leave_network() -> bool:
     return True
 
 
-def confine_child() -> None:
-    """Lead a process group, die with the worker, and accept limits on memory and file size."""
+def become_child() -> None:
+    """Lead a process group, and die with the worker."""
+    if sys.platform != "win32":
+        os.setsid()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def limit_sizes() -> None:
     if sys.platform == "win32":
         return
     import resource
 
-    os.setsid()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     for kind, limit in (
         (resource.RLIMIT_AS, MEMORY_LIMIT),
         (resource.RLIMIT_FSIZE, FILE_SIZE_LIMIT),
