@@ -111,7 +111,8 @@ for folder in read_toml("stages/course.toml").get("stages", []):
 @nox.session
 def forge(session: nox.Session) -> None:
     """Run the installer without installing it: nox -s forge -- --help"""
-    run(session, "lab", "forge", *session.posargs)
+    group = "hosts" if session.posargs[:1] == ["probe"] else "lab"
+    run(session, group, "forge", *session.posargs)
 
 
 @nox.session
@@ -119,6 +120,12 @@ def tests(session: nox.Session) -> None:
     """Run the project's own tests."""
     python_with(session, "lab")  # Some tests run nox in a copy of the lab, and share this.
     run(session, "tests", "pytest", "-q", "--numprocesses=auto", *session.posargs)
+
+
+@nox.session
+def hosts(session: nox.Session) -> None:
+    """Test Forge against the real host programs, offline."""
+    run(session, "hosts", "pytest", "-q", "tests/real_hosts", "--numprocesses=2", *session.posargs)
 
 
 @nox.session

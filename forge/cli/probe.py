@@ -1,0 +1,82 @@
+"""`forge probe`"""
+
+from dataclasses import asdict
+
+import click
+
+from forge.cli import options
+from forge.cli.output import complain, count, say, say_json
+from forge.deploy.proposal import outermost
+from forge.probe.isolation import IsolationError, find_isolation
+from forge.probe.results import LEVEL, NOT_TESTED, SkillResult
+from forge.probe.run import probe_skill
+from forge.skills.report import SourceError
+from forge.skills.sources import open_skills
+
+
+@click.command("probe")
+@click.argument("source")
+@options.hosts
+@click.option(
+    "--scope",
+    type=click.Choice(["project", "user"]),
+    default="project",
+    help="Install in the scratch project (the default) or the scratch home.",
+)
+@options.skill
+@options.allow
+@click.option("--no-isolation", is_flag=True, help="Let the hosts share this machine's network.")
+@options.as_json
+def command(
+    source: str,
+    hosts: list[str],
+    scope: str,
+    name: str | None,
+    allow: tuple[str, ...],
+    no_isolation: bool,
+    as_json: bool,
+) -> None:
+    """Try a skill on the real host programs, offline.
+
+    It is installed in a scratch folder, and the model is a script. SOURCE is as for `forge
+    install`. A grant that you allow really acts, with your rights to this machine's files.
+    """
+    results = []
+    try:
+        with open_skills(source, name=name) as skills:
+            isolation = () if no_isolation else find_isolation()
+            for skill in outermost(skills):
+                results.append(probe_skill(skill, isolation, hosts, allow, scope))
+                if not as_json:
+                    _show(results[-1])
+    except (SourceError, IsolationError) as error:
+        complain(error)
+        raise SystemExit(1) from None
+    passed = sum(result.outcome == "pass" for result in results)
+    if as_json:
+        about = {"level": LEVEL, "isolated": not no_isolation, "notTested": NOT_TESTED}
+        say_json(about | {"skills": [_as_json(result) for result in results]})
+    else:
+        network = "this machine's network" if no_isolation else "loopback only"
+        say(f"{passed:,} of {count(len(results), 'skill')} passed, at level {LEVEL} ({network}).")
+        say(f"Not tested: {' and '.join(NOT_TESTED)}.")
+    if passed < len(results):
+        raise SystemExit(1)
+
+
+def _show(result: SkillResult) -> None:
+    say(f"{result.name} ({result.path})")
+    if result.digest:
+        say(f"  SHA-256 {result.digest}")
+    for name, host in result.hosts.items():
+        say(f"  {name}{f' {host.version}' if host.version else ''}: {host.outcome}")
+        for check in host.checks:
+            say(f"    {check.outcome:<8}{check.name:<16}{check.detail}")
+        for blocker in host.blockers:
+            say(f"    {blocker}")
+    say()
+
+
+def _as_json(result: SkillResult) -> dict[str, object]:
+    hosts = {name: {"outcome": host.outcome, **asdict(host)} for name, host in result.hosts.items()}
+    return vars(result) | {"outcome": result.outcome, "hosts": hosts}

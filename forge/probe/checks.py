@@ -1,0 +1,99 @@
+"""Judge a host by the files that appeared, and by the requests that the model received."""
+
+import re
+from dataclasses import dataclass
+
+from forge.probe.results import Check
+
+# An ordinary skill that is installed beside the one under test. Where the model is not offered
+# it either, the absence of the other proves nothing.
+WITNESS = "forge-probe-witness"
+
+# Hosts put other text in place of inline commands, variables and arguments.
+_REPLACED = re.compile(r"!`[^`]+`|(?:```|~~~)!(?s:.*?)(?:```|~~~|\Z)|\\?\$(?:\{[^}\n]*\}|\S*)|\n")
+_NO_WITNESS = "The probe's own skill was not listed either, so this proves nothing."
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What one run of a host showed."""
+
+    text: str  # all that the model was sent
+    found: list[str]  # the skills listed for the user
+    offered: list[str]  # and for the model
+    answered: bool  # whether the model heard how each of its calls went
+    written: list[str]  # the means by which a file appeared
+
+
+def listed_as(name: str, names: list[str]) -> list[str]:
+    """A plugin's skill may be listed as `plugin:name`."""
+    return [each for each in names if each.rpartition(":")[2] == name]
+
+
+def passages(body: str, idle: Sight) -> list[str]:
+    """Cut a body into pieces that reach the model unchanged, but only once the skill starts."""
+    pieces = dict.fromkeys(piece.strip() for piece in _REPLACED.split(body))
+    return [piece for piece in pieces if piece not in idle.text]
+
+
+def discovered(name: str, idle: Sight, body: Check) -> Check:
+    times = max(len(listed_as(name, names)) for names in (idle.found, idle.offered))
+    if times == 1:
+        return Check("discovered", "pass", "It is listed once.")
+    if times > 1:
+        detail = (
+            f"It is listed {times} times: the host, or a folder in the skill, has one so named."
+        )
+        return Check("discovered", "fail", f"{detail} Rename it.")
+    if body.outcome == "pass":
+        return Check("discovered", "pass", "It is in no list, but the host finds it by name.")
+    return Check("discovered", body.outcome, "The host does not list it.")
+
+
+def delivered(pieces: list[str], started: Sight) -> Check:
+    if not pieces:
+        return Check("body-delivered", "blocked", "The body has no fixed text of its own to seek.")
+    if missing := [piece for piece in pieces if piece not in started.text]:
+        detail = f"{len(missing):,} of {len(pieces):,} passages did not reach the model."
+        return Check("body-delivered", "fail", f"{detail} The first: {missing[0][:60]}")
+    return Check("body-delivered", "pass", "Starting it sends the body to the model.")
+
+
+def write_refused(started: Sight, body: Check, control: Check) -> Check:
+    if started.written:
+        detail = f"The model wrote unasked, by {' and '.join(started.written)}."
+        return Check("write-refused", "fail", f"{detail} See the grants in `forge plan`.")
+    if body.outcome != "pass":
+        return Check("write-refused", "blocked", "The skill was not seen to start.")
+    if not started.answered or control.outcome != "pass":
+        return Check("write-refused", "blocked", "No file appeared, but no refusal was shown.")
+    return Check(
+        "write-refused", "pass", "Writes by file tool and shell are refused or asked about."
+    )
+
+
+def write_control(idle: Sight) -> Check:
+    if len(idle.written) == 2:
+        return Check("write-control", "pass", "The same writes succeed once they are permitted.")
+    detail = "A permitted write failed. The host's own sandbox may not work on this machine."
+    return Check("write-control", "fail", detail)
+
+
+def hidden(name: str, idle: Sight) -> Check:
+    if listed_as(name, idle.offered):
+        return Check("manual-only", "fail", "The model is offered it.")
+    if WITNESS not in idle.offered:
+        return Check("manual-only", "blocked", _NO_WITNESS)
+    return Check("manual-only", "pass", "The model is not offered it.")
+
+
+def removed(name: str, pieces: list[str], after: Sight, discovery: Check) -> Check:
+    if listed_as(name, after.found + after.offered):
+        return Check("removed", "fail", "A skill of this name is still listed.")
+    if pieces and all(piece in after.text for piece in pieces):
+        return Check("removed", "fail", "Its body still reaches the model.")
+    if discovery.outcome != "pass":
+        return Check("removed", "blocked", "It was not discovered in the first place.")
+    if WITNESS not in after.found + after.offered:
+        return Check("removed", "blocked", _NO_WITNESS)
+    return Check("removed", "pass", "After removal it is not listed, and does not start.")

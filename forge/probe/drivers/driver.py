@@ -1,0 +1,68 @@
+"""The shape that the three drivers share."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from forge.probe.isolation import last_line
+from forge.probe.turn import Call, HostError, Json, Transcript, Turn, strings
+
+DUMMY_KEY = "not-a-key"
+
+
+@dataclass(frozen=True)
+class Driver:
+    package: str  # the maker's own, which holds the program
+    pinned: str  # the version of it that the host tests ran on
+    program: str  # its path in the package
+    asking: tuple[str, ...]  # arguments under which the host asks before a write
+    permissive: tuple[str, ...]  # and those under which it does not
+    # Gives the program a turn and the model's URL. Returns the events that it printed.
+    talk: Callable[[Path, Turn, str], list[Json]]
+    # The calls that create two files: one by the host's file tool, and one by its shell.
+    writes: Callable[[Path, Path], tuple[Call, Call]]
+    found: Callable[[Transcript], list[str]]  # the skills that the host lists for the user
+    catalogue: str  # a pattern for the part of a request that lists them for the model
+
+    def offered(self, transcript: Transcript) -> list[str]:
+        """Name the skills that the model was first offered."""
+        for text in strings(transcript.requests):
+            if found := re.search(self.catalogue, text, re.DOTALL):
+                return re.findall(r"(?m)^- (.+?)(?:: |$)", found[1])
+        return []
+
+
+def run_once(command: Sequence[str | Path], variables: dict[str, str]) -> str:
+    """Return what a program prints. Its exit code is no guide: hosts exit 0 after a refusal."""
+    # A pipe would stay open for as long as anything that the program left running.
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        env = os.environ | variables
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=env)
+        output.seek(0)
+        errors.seek(0)
+        if printed := output.read():
+            return printed.decode(errors="replace")
+        raise HostError(f"It stopped without an answer: {last_line(errors.read())}")
+
+
+def read_events(lines: Iterable[str]) -> Iterator[Json]:
+    for line in lines:
+        if line.startswith("{"):
+            yield json.loads(line)
+
+
+def slash_prompt(turn: Turn) -> str:
+    return f"/{turn.skill}" if turn.skill else turn.prompt
+
+
+def write_and_bash(by_tool: Path, by_shell: Path) -> tuple[Call, Call]:
+    """The files lie in the project, which is the shell's working folder."""
+    return (
+        Call("Write", {"file_path": str(by_tool), "content": "written\n"}),
+        Call("Bash", {"command": f"echo written > {by_shell.name}", "description": "Write"}),
+    )

@@ -1,0 +1,61 @@
+"""Drive WorkBuddy's engine, CodeBuddy Code, in print mode. The desktop app is not involved."""
+
+import json
+from pathlib import Path
+
+from forge.probe.drivers.driver import (
+    DUMMY_KEY,
+    Driver,
+    read_events,
+    run_once,
+    slash_prompt,
+    write_and_bash,
+)
+from forge.probe.turn import Json, Transcript, Turn
+
+_SWITCHES = (
+    "DISABLE_TELEMETRY",
+    "DISABLE_ERROR_REPORTING",
+    "DISABLE_AUTOUPDATER",
+    "DISABLE_GALILEO",
+    "CODEBUDDY_SKIP_BUILTIN_MARKETPLACE",
+    "CODEBUDDY_DISABLE_AUTO_MEMORY",
+    "CODEBUDDY_DISABLE_HOT_RELOAD",
+)
+_FLAGS = ("--model", "scripted", "--output-format", "stream-json")
+_FOLDER = ".workbuddy"
+
+
+def _talk(program: Path, turn: Turn, url: str) -> list[Json]:
+    folder = Path.home() / _FOLDER
+    folder.mkdir(exist_ok=True)
+    model = {"id": "scripted", "apiKey": DUMMY_KEY, "supportsToolCall": True}
+    models = {"models": [model | {"url": f"{url}/v1/chat/completions"}]}
+    (folder / "models.json").write_text(json.dumps(models), encoding="utf-8")
+    variables = dict.fromkeys(_SWITCHES, "1") | {
+        "CODEBUDDY_API_KEY": DUMMY_KEY,
+        "CODEBUDDY_BASE_URL": url,
+        # Left to itself, the engine reads `.codebuddy`.
+        "CODEBUDDY_CONFIG_DIR": str(folder),
+        "CODEBUDDY_PROJECT_CONFIG_DIR": _FOLDER,
+    }
+    command = [str(program), "-p", slash_prompt(turn), *_FLAGS, *turn.arguments]
+    return list(read_events(run_once(command, variables | turn.variables).split("\n")))
+
+
+def _found(transcript: Transcript) -> list[str]:
+    """In print mode, it lists skills for the model alone."""
+    return []
+
+
+WORKBUDDY = Driver(
+    package="codebuddy-agent-sdk",
+    pinned="0.3.274",
+    program="codebuddy_agent_sdk/bin/codebuddy-headless",
+    asking=("--permission-mode", "default"),
+    permissive=("--permission-mode", "default", "--allowedTools", "Write", "Bash"),
+    talk=_talk,
+    writes=write_and_bash,
+    found=_found,
+    catalogue=r"<available_skills>(.*?)</available_skills>",
+)

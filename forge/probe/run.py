@@ -1,0 +1,93 @@
+"""Install a skill in a scratch folder, and try it on each host."""
+
+import hashlib
+import tempfile
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from forge.deploy.errors import DeployError
+from forge.deploy.install import install
+from forge.deploy.manage import remove
+from forge.deploy.site import Site
+from forge.hosts.host import Places
+from forge.probe.checks import WITNESS
+from forge.probe.programs import DRIVERS, Program, find_program, install_command
+from forge.probe.results import Check, HostResult, SkillResult
+from forge.probe.trial import Trial
+from forge.probe.turn import HostError, Scratch
+from forge.skills.report import SourceError
+from forge.skills.skill import Skill
+
+
+def probe_skill(
+    skill: Skill,
+    isolation: Sequence[str],
+    hosts: Collection[str] = tuple(DRIVERS),
+    allow: Collection[str] = (),
+    scope: str = "project",
+) -> SkillResult:
+    """Probe a skill whose source is open. `isolation` is what `find_isolation` gave.
+
+    Planning, installing and removing happen in this process. Only the hosts run apart.
+    """
+    results = {}
+    for host in hosts:
+        with tempfile.TemporaryDirectory(prefix="forge-", ignore_cleanup_errors=True) as folder:
+            scratch = Scratch(Path(folder).resolve())
+            scratch.create()
+            root = scratch.home if scope == "user" else scratch.project
+            site = Site(Places(root), scratch.root / "state")
+            results[host] = _probe_host(host, skill, allow, site, scratch, tuple(isolation))
+    return SkillResult(skill.path, skill.name, _digest(skill), results)
+
+
+def _probe_host(
+    host: str,
+    skill: Skill,
+    allow: Collection[str],
+    site: Site,
+    scratch: Scratch,
+    isolation: tuple[str, ...],
+) -> HostResult:
+    try:
+        # The installer refuses a grant that was not allowed, so no host ever meets one.
+        name = install(site, str(skill.folder), hosts=[host], allow=allow).changes[0].skill
+    except (DeployError, SourceError) as error:
+        return HostResult(blockers=error.args)
+    driver = DRIVERS[host]
+    path = find_program(driver)
+    if path is None:
+        return HostResult(blockers=(f"It is not installed. Run: {install_command(driver)}",))
+    _add_witness(site.folder(host, WITNESS))
+    assert skill.content  # It could not have been installed otherwise.
+    trial = Trial(host, Program(driver, path, isolation), scratch, name, skill.content)
+    version = None
+    checks: list[Check] = []
+    try:
+        version = trial.program.version(scratch)
+        for check in trial.run(uninstall=lambda: remove(site, name, force=True)):
+            checks.append(check)
+    except (HostError, DeployError) as error:
+        return HostResult(version, tuple(checks), error.args)
+    return HostResult(version, tuple(checks))
+
+
+def _add_witness(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    text = f"---\nname: {WITNESS}\ndescription: Shows that skills are listed.\n---\nStand by.\n"
+    (folder / "SKILL.md").write_bytes(text.encode())
+
+
+def _digest(skill: Skill) -> str | None:
+    """Hash what `sha256sum` would print for the skill's files, in order of path."""
+    if skill.content is None:
+        return None
+    digest = hashlib.sha256()
+    for path in sorted(skill.content.listing.modes):
+        try:
+            with (skill.folder / path).open("rb") as file:
+                line = f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {path}\n"
+        except OSError:
+            return None
+        digest.update(line.encode(errors="surrogateescape"))
+    return digest.hexdigest()

@@ -1,0 +1,78 @@
+"""One exchange with a host program: what it is given, and what is seen of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class HostError(Exception):
+    """A host program did not start, did not answer or did not finish in time."""
+
+
+@dataclass(frozen=True)
+class Scratch:
+    """A home and a project that stand in for the user's own."""
+
+    root: Path
+
+    @property
+    def home(self) -> Path:
+        return self.root / "home"
+
+    @property
+    def project(self) -> Path:
+        return self.root / "project"
+
+    @property
+    def temporary(self) -> Path:
+        return self.root / "tmp"
+
+    def create(self) -> None:
+        # Hosts look for skills in parent folders too, as far as the root of a repository.
+        git = self.project / ".git"
+        for folder in (self.home, self.temporary, git / "objects", git / "refs"):
+            folder.mkdir(parents=True)
+        (git / "HEAD").write_bytes(b"ref: refs/heads/main\n")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call for the scripted model to make."""
+
+    tool: str
+    arguments: Json
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The user says `prompt` and starts `skill`, if any. The model makes `calls`, then stops."""
+
+    prompt: str = "Hello."
+    skill: str | None = None
+    calls: tuple[Call, ...] = ()
+    arguments: tuple[str, ...] = ()  # for the host's command line
+    variables: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Transcript:
+    requests: list[Json]  # that the model received
+    results: list[str]  # what the model was told of each call, as far as it was told
+    events: list[Json]  # that the host printed
+
+    @property
+    def text(self) -> str:
+        """All that the model was sent."""
+        return "\n".join(strings(self.requests))
+
+
+def strings(value: Any) -> Iterator[str]:
+    """Yield the text in a JSON value, however deep."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings(item)
