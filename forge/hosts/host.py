@@ -14,7 +14,7 @@ from forge.skills.skill import Content
 
 CAPABILITIES = frozenset({"read_files", "write_files", "git", "shell", "network"})
 
-_CLAUDE_VARIABLE = re.compile(r"\$\{CLAUDE_(SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR|SESSION_ID)\}")
+_CLAUDE_VARIABLE = re.compile(r"\$\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR|SESSION_ID)\}")
 _SKILLS_FOLDER = re.compile(r"\.(?:agents|codex|claude|workbuddy|codebuddy)/skills/")
 
 
@@ -84,17 +84,18 @@ def denied_tools(fields: dict[str, Any]) -> list[str]:
     return split_tools([fields.get("disallowed-tools"), fields.get("disallowedTools")])
 
 
-def lose_claude_features(draft: Draft) -> None:
-    """Report the restrictions and conveniences that only Claude Code is known to honour."""
+def lose_claude_features(draft: Draft, fills_in: tuple[str, ...] = ()) -> None:
+    """Report the restrictions and conveniences of Claude Code's that this host lacks."""
     if denied := denied_tools(draft.fields):
         draft.degradations.append(f"`disallowed-tools` does not deny {', '.join(denied)}.")
         draft.promises.append(Promise("denied tools", "nobody"))
     if says_no(draft.fields.get("user-invocable")):
-        draft.degradations.append("`user-invocable: false` may not stop a user from calling it.")
+        draft.degradations.append("`user-invocable: false` does not stop a user from calling it.")
     if draft.fields.get("paths"):
         draft.degradations.append("`paths` does not limit where the skill applies.")
-    if found := _CLAUDE_VARIABLE.search(draft.content.document.body):
-        draft.degradations.append(f"Only Claude Code is known to fill in {found[0]}.")
+    used = _CLAUDE_VARIABLE.findall(draft.content.document.body)
+    if unfilled := [variable for variable in used if variable not in fills_in]:
+        draft.degradations.append(f"{unfilled[0]} is not filled in.")
 
 
 def note_foreign_paths(draft: Draft, own: str) -> None:

@@ -18,7 +18,10 @@ from forge.skills.grants import variables
 from forge.skills.needs import is_manual_only
 from forge.skills.validate import WORKBUDDY_KEYS
 
-_KEYS_READ = ("name", "description", "disable-model-invocation", "context", *WORKBUDDY_KEYS)
+_KEYS_READ = (
+    *("name", "description", "disable-model-invocation", "context", "agent"),
+    *WORKBUDDY_KEYS,
+)
 # The record is `<id>.json`, in the folder where the host keeps these files of its own.
 _TAKEN_NAMES = ("settings", "settings.local", "models", "mcp")
 
@@ -57,7 +60,7 @@ def _translate(draft: Draft) -> None:
         draft.warnings.append(f"If they are set, these variables reach the model: {shown}.")
     if draft.fields.get("agent_created"):
         draft.warnings.append("`agent_created` lets the model revise or delete the skill.")
-    lose_claude_features(draft)
+    lose_claude_features(draft, fills_in=("${CLAUDE_SKILL_DIR}", "${CLAUDE_SESSION_ID}"))
     note_foreign_paths(draft, ".workbuddy")
     draft.ignored += [key for key in draft.fields if key not in _KEYS_READ]
     if draft.content.codex_settings:
@@ -66,7 +69,8 @@ def _translate(draft: Draft) -> None:
 
 WORKBUDDY = Host(
     name="workbuddy",
-    acts_on=frozenset({"inline-commands", "outside-files", "secrets"}),
+    # `agent` acts when the model starts the skill, though not when the user does.
+    acts_on=frozenset({"inline-commands", "outside-files", "secrets", "agent"}),
     loads_inner=lambda path, content: True,
     adapt=_adapt,
     folder=_folder,

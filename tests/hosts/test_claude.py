@@ -19,7 +19,7 @@ def test_manual_only_from_codex_reaches_the_frontmatter(plan, host):
         ("user-invocable: false\n", "x"),
         ("paths: src/**\n", "x"),
         ("", "Run ~/.claude/skills/demo/go"),
-        ("", "Run ${CLAUDE_SKILL_DIR}/go"),
+        ("", "Run ${CLAUDE_PROJECT_DIR}/go"),
     ],
 )
 def test_what_only_claude_code_honours_is_a_degradation_elsewhere(plan, extra, body):

@@ -22,3 +22,14 @@ def test_other_variables_only_warn(plan):
     workbuddy = plan("", "Go to ${HOME}")["workbuddy"]
     assert workbuddy.compatible
     assert any("HOME" in warning for warning in workbuddy.warnings)
+
+
+def test_a_forked_agent_needs_consent(plan):
+    forked = "context: fork\nagent: editor\n"
+    assert not plan(forked)["workbuddy"].compatible
+    assert plan(forked, allow=["agent"])["workbuddy"].compatible
+
+
+def test_only_a_variable_that_it_does_not_fill_in_is_a_loss(plan):
+    workbuddy = plan("", "${CLAUDE_SKILL_DIR} ${CLAUDE_PROJECT_DIR}")["workbuddy"]
+    assert workbuddy.degradations == ("${CLAUDE_PROJECT_DIR} is not filled in.",)
