@@ -1,0 +1,37 @@
+"""`forge doctor`"""
+
+from pathlib import Path
+
+import click
+
+from forge.cli import options
+from forge.cli.output import count, say, say_json
+from forge.hosts.doctor import examine
+
+_UNSEEN = "Not seen: command-line flags, managed settings, and the mode chosen in a desktop app."
+
+
+@click.command("doctor")
+@options.hosts
+@options.workbuddy_folder
+@options.as_json
+def command(hosts: list[str], workbuddy_folder: str, as_json: bool) -> None:
+    """Find settings and stray copies that defeat a plan. Changes nothing.
+
+    It reads each host's folders, at home and in the current project.
+    """
+    found = [
+        (host, problem) for host in hosts for problem in examine(host, Path.cwd(), workbuddy_folder)
+    ]
+    if as_json:
+        rows = [{"host": host, **vars(each), "file": str(each.file)} for host, each in found]
+        say_json({"findings": rows})
+    else:
+        for host, problem in found:
+            say(f"{host}: {problem.file} [{problem.code}]")
+            say(f"  {problem.message}")
+            say(f"  Fix: {problem.fix}")
+        say(f"{count(len(found), 'finding')} for {', '.join(hosts)}. Nothing was changed.")
+        say(_UNSEEN)
+    if found:
+        raise SystemExit(1)

@@ -1,0 +1,95 @@
+"""Find the copies of a skill that a host loads beside the real one, or in its place."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from forge.hosts.settings import Problem
+from forge.skills.files import read_text
+from forge.skills.frontmatter import read_document
+from forge.skills.report import SkillError
+
+_BACKUP = re.compile(r"(?i)(^|[\W_])(bak|backups?|old|orig|copy|tmp|副本|备份)([\W\d_]|$)|~$")
+_MOVE = "Move it out of the skills folder"
+
+
+@dataclass(frozen=True)
+class Search:
+    """Where a host looks for skills, and what it does when it finds one twice."""
+
+    project: list[Path]
+    user: list[Path]
+    depth: int
+    loads_hidden: bool
+    clash: str  # what follows from two copies of one name
+    user_copy_harms: bool  # whether a copy at home stops the project's from being used
+
+
+@dataclass(frozen=True)
+class _Copy:
+    name: str
+    root: Path
+    folder: Path
+
+    @property
+    def is_backup(self) -> bool:
+        """A skill may well be called `db-backup`, so a folder that bears its name is no sign."""
+        parts = self.folder.relative_to(self.root).parts
+        return any(_BACKUP.search(part.replace(self.name, "")) for part in parts)
+
+
+def check_copies(search: Search) -> Iterator[Problem]:
+    by_name: dict[str, list[_Copy]] = defaultdict(list)
+    for copy in _find_copies(search):
+        if copy.is_backup:
+            message = f"The host loads this backup of `{copy.name}` as a skill."
+            yield Problem("backup", copy.folder, message, f"{_MOVE}.")
+        else:
+            by_name[copy.name].append(copy)
+    for name, copies in by_name.items():
+        # The real one is where Forge would install it. Among equals, the project's comes first.
+        real, *others = sorted(copies, key=lambda copy: copy.folder != copy.root / name)
+        for other in others:
+            yield _describe(other, real, search)
+
+
+def _describe(other: _Copy, real: _Copy, search: Search) -> Problem:
+    at_home = other.root in search.user and real.root not in search.user
+    if at_home and search.user_copy_harms and other.folder.name == real.name:
+        message = f"This copy of `{real.name}` keeps {real.folder} from being used."
+        fix = f"{_MOVE}. If Forge installed it, use `forge remove` with `--scope user`."
+        return Problem("shadowed", other.folder, message, fix)
+    message = f"`{real.name}` is also at {real.folder}. {search.clash}"
+    return Problem("duplicate", other.folder, message, f"{_MOVE}, or give it another name.")
+
+
+def _find_copies(search: Search) -> Iterator[_Copy]:
+    """Links are followed, and two ways to one folder make one copy."""
+    seen: set[str] = set()
+    for root in (*search.project, *search.user):
+        level = [root]
+        for _ in range(search.depth):
+            level = [inner for folder in level for inner in _subfolders(folder, search, seen)]
+            for folder in level:
+                if os.access(folder / "SKILL.md", os.F_OK) and (folder / "SKILL.md").is_file():
+                    yield _Copy(_name(folder), root, folder)
+
+
+def _subfolders(folder: Path, search: Search, seen: set[str]) -> Iterator[Path]:
+    _, names, _ = next(os.walk(folder), ("", [], []))
+    for name in sorted(names):
+        real = os.path.realpath(folder / name)
+        if real not in seen and (search.loads_hidden or not name.startswith(".")):
+            seen.add(real)
+            yield folder / name
+
+
+def _name(folder: Path) -> str:
+    try:
+        name = read_document(read_text(folder, "SKILL.md")[0]).fields.get("name")
+    except (SkillError, OSError):
+        name = None
+    return name if name and isinstance(name, str) else folder.name

@@ -1,0 +1,82 @@
+"""The settings of Claude Code and WorkBuddy that let a write through unasked.
+
+The two hosts share a format.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from forge.hosts.settings import (
+    Problem,
+    SettingsReader,
+    approving_hooks,
+    only_reads,
+    section,
+    some_of,
+)
+
+_MODES = {
+    "acceptEdits": "lets files be edited unasked",
+    "auto": "lets the host approve writes itself",
+    "bypassPermissions": "switches every prompt off",
+    "fullAccess": "switches every prompt off",
+}
+_FILE_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_SHELLS = ("Bash", "PowerShell")
+
+
+def check_permissions(user: Path, project: Path, beat_allow: tuple[str, ...]) -> list[Problem]:
+    """Check a host's settings folder at home, and the one in the project.
+
+    `beat_allow` names the lists whose rules win over the same rule in `allow`.
+    """
+    reader = SettingsReader()
+    paths = (project / "settings.local.json", project / "settings.json", user / "settings.json")
+    files = {path: reader.json(path) for path in paths}  # The strongest comes first.
+    guarded = {rule for each in files.values() for rule in _rules(each, *beat_allow)}
+    problems = [*reader.problems, *_check_mode(files)]
+    for path, settings in files.items():
+        problems += _check_rules(path, settings, guarded)
+        problems += _check_sandbox(path, settings)
+        problems += approving_hooks(path, settings, "PreToolUse", "PermissionRequest")
+    return problems
+
+
+def _check_mode(files: dict[Path, dict[str, Any]]) -> Iterator[Problem]:
+    """Only the strongest file that names a mode counts."""
+    for path, settings in files.items():
+        if mode := section(settings, "permissions").get("defaultMode"):
+            if effect := _MODES.get(str(mode)):
+                message = f"`permissions.defaultMode` is `{mode}`, which {effect}."
+                yield Problem("write-mode", path, message, "Set it to `default`.")
+            return
+
+
+def _check_rules(path: Path, settings: dict[str, Any], guarded: set[str]) -> Iterator[Problem]:
+    rules = [
+        rule
+        for rule in _rules(settings, "allow")
+        if _may_write(rule) and guarded.isdisjoint((rule, rule.partition("(")[0]))
+    ]
+    if rules:
+        message = f"`permissions.allow` approves what can write: {some_of(rules)}."
+        yield Problem("allow-rule", path, message, "Remove those rules.")
+
+
+def _check_sandbox(path: Path, settings: dict[str, Any]) -> Iterator[Problem]:
+    sandbox = section(settings, "sandbox")
+    if sandbox.get("enabled") and sandbox.get("autoAllowBashIfSandboxed", True):
+        message = "Sandboxed commands may write to the project unasked."
+        fix = "Set `sandbox.autoAllowBashIfSandboxed` to false."
+        yield Problem("write-mode", path, message, fix)
+
+
+def _rules(settings: dict[str, Any], *kinds: str) -> list[str]:
+    lists = [section(settings, "permissions").get(kind) for kind in kinds]
+    return [str(rule) for rules in lists if isinstance(rules, list) for rule in rules]
+
+
+def _may_write(rule: str) -> bool:
+    tool, _, scope = rule.partition("(")
+    return tool in _FILE_TOOLS or (tool in _SHELLS and not only_reads(scope.removesuffix(")")))
