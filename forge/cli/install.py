@@ -12,7 +12,6 @@ from forge.cli.results import report, show_result
 from forge.deploy.apply import Result
 from forge.deploy.install import install
 from forge.deploy.plan import SkillPlan
-from forge.deploy.task import read_task
 from forge.skills.grants import KINDS
 
 
@@ -49,7 +48,11 @@ def command(
     plans_json: list[object] = []
 
     def run() -> Result:
-        task = None if contract is None else read_task(Path(contract))
+        task = None
+        if contract is not None:
+            from forge.deploy.task import read_task  # Slow to import.
+
+            task = read_task(Path(contract))
         site = options.find_site(scope, workbuddy_folder, Path(task.workspace if task else "."))
 
         def review(plans: list[SkillPlan]) -> list[str]:

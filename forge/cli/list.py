@@ -59,5 +59,5 @@ def _as_json(found: Installed) -> dict[str, object]:
         "folder": found.copy.folder,
         "status": found.status,
         "drift": [{"path": path, "change": kind} for path, kind in found.drift.items()],
-        "grants": [grant.model_dump() for grant in found.copy.grants],
+        "grants": [vars(grant) for grant in found.copy.grants],
     }

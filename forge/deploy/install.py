@@ -4,6 +4,7 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from forge.deploy import transaction
 from forge.deploy.apply import Edit, Result, apply, check
@@ -16,10 +17,13 @@ from forge.deploy.plan import HostPlan, SkillPlan
 from forge.deploy.planner import HOSTS
 from forge.deploy.proposal import consented, outermost, propose
 from forge.deploy.site import Site, real
-from forge.deploy.task import TaskSpec, forbidden_writes
 from forge.deploy.transaction import Write
+from forge.skills.grants import Grant
 from forge.skills.skill import Skill
 from forge.skills.sources import open_skills
+
+if TYPE_CHECKING:
+    from forge.deploy.task import TaskSpec
 
 # Is shown the plans before anything is written, and answers with more kinds of grant to allow.
 Review = Callable[[list[SkillPlan]], Collection[str]]
@@ -34,7 +38,7 @@ def install(
     allow: Collection[str] = (),
     force: bool = False,
     dry_run: bool = False,
-    task: TaskSpec | None = None,
+    task: "TaskSpec | None" = None,
     review: Review | None = None,
 ) -> Result:
     """Install every skill on every host, or raise DeployError or SourceError and change none."""
@@ -42,7 +46,9 @@ def install(
         skills = _originals(site, outermost(found))
         plans = _plan(site, skills, hosts, allow, dry_run=dry_run)
         if review and (more := review(plans)):
-            plans = _plan(site, skills, hosts, {*allow, *more}, dry_run=dry_run)
+            shown, plans = plans, _plan(site, skills, hosts, {*allow, *more}, dry_run=dry_run)
+            if _grants(plans) != _grants(shown):
+                raise DeployError("The source's grants changed while you were asked. Try again.")
         refuse_if_any([*_blockers(plans), *_misdirected(site, skills, plans)])
         if task:
             refuse_if_any(_forbidden(site, task, plans))
@@ -73,9 +79,13 @@ def _plan(
 ) -> list[SkillPlan]:
     with (transaction.reading if dry_run else transaction.recovered)(site) as journal:
         if journal.unsettled():
-            raise DeployError("An earlier command was cut short. Run `forge list` to settle it.")
+            raise DeployError("Another command has not finished. Run `forge list` to settle it.")
         copies = read_lock(site)
         return [propose(site, journal, copies, skill, hosts, allow) for skill in skills]
+
+
+def _grants(plans: list[SkillPlan]) -> list[set[Grant]]:
+    return [set(planned.grants) for plan in plans for planned in plan.hosts.values()]
 
 
 def _blockers(plans: list[SkillPlan]) -> Iterator[str]:
@@ -123,7 +133,9 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _forbidden(site: Site, task: TaskSpec, plans: list[SkillPlan]) -> Iterator[str]:
+def _forbidden(site: Site, task: "TaskSpec", plans: list[SkillPlan]) -> Iterator[str]:
+    from forge.deploy.task import forbidden_writes  # Only a contract is worth loading pydantic.
+
     targets = [site.lock_file]
     for planned in (planned for plan in plans for planned in plan.hosts.values()):
         if planned.folder and planned.files:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from forge.deploy import stored
 from forge.deploy.errors import DeployError
 from forge.deploy.operation import Operation
 from forge.deploy.site import Site
@@ -66,14 +67,14 @@ class Journal:
         with self._database:
             self._database.execute(
                 "INSERT INTO operations (project, name, state, body) VALUES (?, ?, 'started', ?)",
-                (self._register(), operation.name, operation.model_dump_json(by_alias=True)),
+                (self._register(), operation.name, stored.dumps(operation)),
             )
 
     def advance(self, operation: Operation, state: State, consents: Consents | None = None) -> None:
         with self._database:
             self._database.execute(
                 "UPDATE operations SET state = ?, body = ? WHERE name = ?",
-                (state, operation.model_dump_json(by_alias=True), operation.name),
+                (state, stored.dumps(operation), operation.name),
             )
             self._store(consents or {})
 
@@ -132,7 +133,7 @@ class Journal:
             "ORDER BY id DESC",
             (project,),
         )
-        return [Entry(state, Operation.model_validate_json(body)) for state, body in rows]
+        return [Entry(state, stored.parse(Operation, json.loads(body))) for state, body in rows]
 
     def _stamp_of(self, skill: str, host: str) -> str | None:
         return _stamp(self._site.folder(host, skill) / "SKILL.md")

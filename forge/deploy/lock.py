@@ -1,55 +1,55 @@
 """`forge.lock`: what Forge owns. Anyone may have written it, so it gives no path and no consent."""
 
 import hashlib
-import json
 import os
-from typing import Annotated, Literal
-
-from pydantic import AfterValidator, Field
+from dataclasses import dataclass
+from typing import Literal
 
 from forge.deploy import stored
 from forge.deploy.errors import DeployError
+from forge.deploy.planner import HOSTS
 from forge.deploy.site import Site, is_skill_id
 
-_Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
-
+@dataclass(frozen=True)
 class LockedFile(stored.Stored):
     """`sha256Lf` is the hash with CRLF read as LF. It is given for text in which that differs."""
 
-    sha256: _Hash
-    sha256_lf: _Hash | None = None
+    sha256: str
+    sha256_lf: str | None = None
     executable: bool = False
 
 
+@dataclass(frozen=True)
 class LockedGrant(stored.Stored):
     kind: str
     detail: str
 
 
+@dataclass(frozen=True)
 class Copy(stored.Stored):
     """A skill as installed on one host. `grants` are those that the host acts on."""
 
     folder: str
-    files: Annotated[dict[str, LockedFile], Field(min_length=1)]
+    files: dict[str, LockedFile]
     record: LockedFile | None = None
     grants: tuple[LockedGrant, ...] = ()
 
 
-def _checked_id(name: str) -> str:
-    if not is_skill_id(name):
-        raise ValueError("cannot be the name of an installed folder")
-    return name
-
-
+@dataclass(frozen=True)
 class Lock(stored.Stored):
     """Each installed skill's copies, by skill and then by host."""
 
     schema_version: Literal[1]
-    skills: dict[
-        Annotated[str, AfterValidator(_checked_id)],
-        dict[Literal["codex", "claude-code", "workbuddy"], Copy],
-    ]
+    skills: dict[str, dict[str, Copy]]
+
+    def __post_init__(self) -> None:
+        for name, copies in self.skills.items():
+            if not is_skill_id(name):
+                raise ValueError(f"skills: `{name}` cannot be the name of an installed folder")
+            for host, copy in copies.items():
+                if host not in HOSTS or "SKILL.md" not in copy.files:
+                    raise ValueError(f"skills.{name}.{host}: not a known host, or no SKILL.md")
 
 
 Copies = dict[tuple[str, str], Copy]  # by skill and host
@@ -66,17 +66,16 @@ def read_lock(site: Site) -> Copies:
 
 
 def render_lock(copies: Copies) -> bytes:
-    skills: dict[str, dict[str, object]] = {}
+    skills: dict[str, dict[str, Copy]] = {}
     for (name, host), copy in copies.items():
-        skills.setdefault(name, {})[host] = copy.model_dump(by_alias=True, exclude_defaults=True)
-    lock = {"schemaVersion": stored.VERSION, "skills": skills}
-    return (json.dumps(lock, indent=2, sort_keys=True, ensure_ascii=False) + "\n").encode()
+        skills.setdefault(name, {})[host] = copy
+    return (stored.dumps(Lock(1, skills), indent=2) + "\n").encode()
 
 
 def hash_file(data: bytes, mode: int) -> LockedFile:
     is_crlf_text = b"\r\n" in data and b"\0" not in data
     as_lf = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() if is_crlf_text else None
-    return LockedFile.model_construct(
+    return LockedFile(
         sha256=hashlib.sha256(data).hexdigest(), sha256_lf=as_lf, executable=bool(mode & 0o100)
     )
 

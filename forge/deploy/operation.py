@@ -1,5 +1,6 @@
 """What the journal keeps of one install, removal or rollback."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from forge.deploy.lock import Copy
@@ -9,6 +10,7 @@ Command = Literal["install", "remove", "rollback"]
 Action = Literal["installed", "updated", "removed", "restored", "unchanged"]
 
 
+@dataclass(frozen=True)
 class Change(Stored):
     """One skill on one host, with its entry in the lock file before and after."""
 
@@ -19,6 +21,7 @@ class Change(Stored):
     after: Copy | None
 
 
+@dataclass(frozen=True)
 class Step(Stored):
     """One folder or file to replace. Paths inside the project are relative to it."""
 
@@ -32,6 +35,7 @@ class Step(Stored):
     after: str | None = None
 
 
+@dataclass(frozen=True)
 class Operation(Stored):
     name: str  # Unique. It names the folders for staging and for backups.
     time: str

@@ -1,29 +1,62 @@
-"""What Forge's JSON formats share: camel-case keys, a version, and errors that name the field."""
+"""What Forge's JSON formats share: camel-case keys, a version, and errors that name the field.
+
+pydantic validates all that is read. Importing it takes longer than a whole install, so the
+installer's formats are plain dataclasses, and it is loaded only when there is something to read.
+"""
 
 import json
+import re
+from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic.alias_generators import to_camel
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from forge.deploy.errors import DeployError
 
+if TYPE_CHECKING:
+    from pydantic import ConfigDict, TypeAdapter
+
+Model = TypeVar("Model")
+
 VERSION = 1
 
-
-class Stored(BaseModel):
-    # A validator is built on first use, so a command pays only for the formats that it reads.
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", alias_generator=to_camel, defer_build=True
-    )
+_ADAPTERS: dict[type, "TypeAdapter[Any]"] = {}
 
 
-Model = TypeVar("Model", bound=Stored)
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda found: found[1].upper(), name)
+
+
+CONFIG: "ConfigDict" = {"frozen": True, "extra": "forbid", "alias_generator": _camel_case}
+
+
+class Stored:
+    """The base of a dataclass that is kept as JSON."""
+
+    __pydantic_config__ = CONFIG
+
+
+def adapter(model: type[Model]) -> "TypeAdapter[Model]":
+    from pydantic import TypeAdapter
+
+    if model not in _ADAPTERS:
+        _ADAPTERS[model] = TypeAdapter(model)
+    return _ADAPTERS[model]
+
+
+def dumps(value: Stored, indent: int | None = None) -> str:
+    """Sort the keys, and leave out each field that has its default."""
+
+    def as_dict(item: Any) -> dict[str, object]:
+        pairs = ((field, getattr(item, field.name)) for field in fields(item))
+        return {_camel_case(field.name): held for field, held in pairs if held != field.default}
+
+    return json.dumps(value, default=as_dict, indent=indent, sort_keys=True, ensure_ascii=False)
 
 
 def parse(model: type[Model], value: object) -> Model:
     """Raise ValueError, naming each field that is wrong."""
+    from pydantic import ValidationError
+
     if not isinstance(value, dict):
         raise ValueError(f"expected an object with named fields, not {type(value).__name__}")
     version = value.get("schemaVersion", VERSION)
@@ -32,7 +65,7 @@ def parse(model: type[Model], value: object) -> Model:
             f"schemaVersion: this Forge reads version {VERSION}, not {version!r}, so upgrade Forge"
         )
     try:
-        return model.model_validate(value)
+        return adapter(model).validate_python(value)
     except ValidationError as error:
         problems = [
             ".".join(map(str, problem["loc"])) + ": " + problem["msg"]

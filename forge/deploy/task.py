@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, StrictStr, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    StrictStr,
+    field_validator,
+    model_validator,
+)
 
 from forge.deploy import stored
 from forge.deploy.errors import DeployError
@@ -28,8 +35,10 @@ _Strings = Annotated[tuple[StrictStr, ...], BeforeValidator(_only_a_list)]
 _Paths = Annotated[tuple[_Text, ...], BeforeValidator(_only_a_list)]
 
 
-class TaskSpec(stored.Stored):
+class TaskSpec(BaseModel):
     """A task contract. Without `allowedPaths`, all of the workspace that is not denied is open."""
+
+    model_config = stored.CONFIG
 
     schema_version: Literal[1] = 1
     task: _Text

@@ -9,13 +9,13 @@ import secrets
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from forge.deploy import disk
 from forge.deploy.drift import fingerprint
 from forge.deploy.errors import DeployError, describe
-from forge.deploy.journal import FILE, Consents, Journal, open_journal
+from forge.deploy.journal import FILE, Consents, Entry, Journal, open_journal
 from forge.deploy.operation import Change, Command, Operation, Step
 from forge.deploy.site import Site, real
 
@@ -93,9 +93,7 @@ def prepare(
             host=write.host,
             target=site.relative(write.target),
             staging=staging[write.target.parent],
-            backup=Path(write.host, write.target.parent.name, write.target.name).as_posix()
-            if write.host
-            else write.target.name,
+            backup=_backup_name(write),
         )
         for write in writes
     ]
@@ -119,19 +117,27 @@ def commit(
         for folder in operation.made:
             disk.make_folder(site.root / folder)
         steps = [_stage(site, operation, number, write) for number, write in enumerate(writes)]
-        operation = operation.model_copy(update={"steps": tuple(steps)})
+        operation = replace(operation, steps=tuple(steps))
         journal.advance(operation, "swapping")
         for number, step in enumerate(steps):
             disk.swap(site.root / step.staging / str(number), site.root / step.target)
         journal.advance(operation, "done", consents)
-    except OSError as error:
+    except BaseException as error:
+        _settle(site, journal)
+        if not isinstance(error, OSError):
+            raise
         raise DeployError(
             f"Cannot write {describe(error)}. No host has changed. "
             "Mend that, or leave the host out with --host."
         ) from None
-    finally:
-        _settle(site, journal)
+    _finish(site, journal, Entry("done", operation))
     return operation
+
+
+def _backup_name(write: Write) -> str:
+    """Lay backups out as a host does, under the host's name."""
+    is_folder = write.target.name == write.skill
+    return Path(write.host, "skills" if is_folder else "", write.target.name).as_posix()
 
 
 def _stage(site: Site, operation: Operation, number: int, write: Write) -> Step:
@@ -140,23 +146,42 @@ def _stage(site: Site, operation: Operation, number: int, write: Write) -> Step:
     disk.stage(write.content, write.target, staged)
     if before := fingerprint(write.target):
         disk.copy(write.target, backups(site, operation) / step.backup)
-    return step.model_copy(update={"before": before, "after": fingerprint(staged)})
+    return replace(step, before=before, after=fingerprint(staged))
 
 
 def _settle(site: Site, journal: Journal) -> None:
-    for state, operation in journal.unsettled():
+    for entry in journal.unsettled():
+        _finish(site, journal, entry)
+
+
+def _finish(site: Site, journal: Journal, entry: Entry) -> None:
+    state, operation = entry
+    try:
         if state == "swapping":
             for step in reversed(operation.steps):
                 _put_back(site, operation, step)
         if state != "done":
             journal.advance(operation, "undone")
+        _tidy(site, operation, undone=state != "done")
+    except OSError as error:
+        raise DeployError(
+            f"The {operation.command} of {operation.time} cannot be settled yet, because of "
+            f"{describe(error)}. Mend that, and run `forge list`."
+        ) from None
+    journal.settle(operation)
+
+
+def _tidy(site: Site, operation: Operation, *, undone: bool) -> None:
+    for staging in dict.fromkeys(step.staging for step in operation.steps):
+        disk.delete(site.root / staging)
+    if undone:
+        for folder in reversed(operation.made):
+            disk.delete_if_empty(site.root / folder)
+        # A backup stays only if what it was taken from could not be put back.
+        if all(
+            not s.before or fingerprint(site.root / s.target) == s.before for s in operation.steps
+        ):
             disk.delete(backups(site, operation))
-        for staging in dict.fromkeys(step.staging for step in operation.steps):
-            disk.delete(site.root / staging)
-        if state != "done":
-            for folder in reversed(operation.made):
-                disk.delete_if_empty(site.root / folder)
-        journal.settle(operation)
 
 
 def _put_back(site: Site, operation: Operation, step: Step) -> None:

@@ -16,7 +16,7 @@ def blocked(hosts):
     [
         ("hooks", "hooks: {Stop: [x]}\n", "x", {}, {"claude-code"}),
         ("hooks", "", "x", {".claude-plugin/plugin.json": "{}"}, {"claude-code"}),
-        ("agent", "context: fork\nagent: editor\n", "x", {}, {"claude-code"}),
+        ("agent", "context: fork\nagent: editor\n", "x", {}, {"claude-code", "workbuddy"}),
         ("inline-commands", "", "!`date`", {}, {"claude-code", "workbuddy"}),
         ("outside-files", "", "@~/x", {}, {"claude-code", "workbuddy"}),
         ("secrets", "", "${API_KEY}", {}, {"workbuddy"}),

@@ -1,0 +1,63 @@
+import hashlib
+import json
+
+import pytest
+
+from forge.deploy import TaskSpec
+from forge.deploy.errors import DeployError
+from forge.deploy.install import install
+from forge.deploy.lock import Lock, read_lock
+from forge.deploy.site import Site
+from forge.deploy.stored import adapter
+from forge.hosts.host import Places
+from tests.checkout import ROOT
+
+
+def test_the_lock_file_is_the_same_wherever_and_in_whatever_order_it_is_made(
+    site, make_skill, tmp_path
+):
+    sources = [str(make_skill(name=name)) for name in ("b", "a")]
+    other = Site(Places(tmp_path / "other"), site.state)
+    for first, second in zip(sources, reversed(sources), strict=True):
+        install(site, first)
+        for host in ("workbuddy", "codex", "claude-code"):
+            install(other, second, hosts=[host])
+    assert site.lock_file.read_bytes() == other.lock_file.read_bytes()
+    digest = hashlib.sha256((site.folder("codex", "a") / "SKILL.md").read_bytes()).hexdigest()
+    assert json.loads(site.lock_file.read_bytes())["skills"]["a"]["codex"] == {
+        "folder": ".agents/skills/a",
+        "files": {"SKILL.md": {"sha256": digest}},
+    }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_lock_file_saved_on_windows_reads_the_same(site, make_skill, encoding):
+    install(site, str(make_skill(name="周报", files={"a.md": "x\r\n"})))
+    expected, text = read_lock(site), site.lock_file.read_text(encoding="utf-8")
+    site.lock_file.write_text(text, encoding=encoding, newline="\r\n")
+    assert read_lock(site) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('{"schemaVersion": 2, "other": 1}', "not 2, so upgrade Forge"),
+        ('{"skills": {}}', "schemaVersion: Field required"),
+        ("{\n<<<<<<< HEAD\n}", "line 2 is not JSON"),
+        ("", "line 1 is not JSON"),
+        ("[" * 100_000, "cannot be used"),
+        ('{"schemaVersion": 1, "skills": {"a": {"vim": {}}}}', "skills.a.vim"),
+    ],
+    ids=["newer", "no version", "conflict", "empty", "nested", "unknown host"],
+)
+def test_a_lock_file_that_cannot_be_read_is_refused_and_kept(site, make_skill, text, advice):
+    site.lock_file.write_text(text)
+    with pytest.raises(DeployError, match=advice):
+        install(site, str(make_skill()), force=True)
+    assert site.lock_file.read_text() == text
+
+
+@pytest.mark.parametrize(("name", "model"), [("lock", Lock), ("task", TaskSpec)])
+def test_published_schemas_are_those_of_the_models(name, model):
+    published = json.loads((ROOT / f"docs/schemas/forge/{name}.json").read_bytes())
+    assert published == adapter(model).json_schema()
