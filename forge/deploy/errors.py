@@ -1,5 +1,6 @@
 """The one error that installing, removing and rolling back raise."""
 
+import shutil
 from collections.abc import Iterable
 
 
@@ -21,5 +22,7 @@ def refuse_if_any(reasons: Iterable[str]) -> None:
 
 
 def describe(error: OSError) -> str:
+    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
+        return str(error.args[0][0][2])  # Copying a folder gathers (source, target, reason).
     path = error.filename2 or error.filename
     return f"{path}: {error.strerror}" if path else str(error)

@@ -114,7 +114,7 @@ def _misdirected(site: Site, skills: list[Skill], plans: list[SkillPlan]) -> Ite
                 )
             for file in planned.files:
                 if any("\ud800" <= letter <= "\udfff" for letter in str(file.path)):
-                    yield f"The name of {file.content!s:.200} is not UTF-8. Rename it."
+                    yield f"The name of {file.path} is not UTF-8. Rename that file or folder."
 
 
 def _clashes(plans: list[SkillPlan], copies: Copies) -> Iterator[str]:

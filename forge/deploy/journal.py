@@ -133,7 +133,10 @@ class Journal:
             "ORDER BY id DESC",
             (project,),
         )
-        return [Entry(state, stored.parse(Operation, json.loads(body))) for state, body in rows]
+        try:
+            return [Entry(state, stored.parse(Operation, json.loads(body))) for state, body in rows]
+        except ValueError as error:
+            raise sqlite3.DataError(error) from None
 
     def _stamp_of(self, skill: str, host: str) -> str | None:
         return _stamp(self._site.folder(host, skill) / "SKILL.md")

@@ -83,7 +83,8 @@ def _against_installed(plan: HostPlan, copy: Copy) -> HostPlan:
         new |= {grant: "blocked" for grant, outcome in new.items() if outcome == "withheld"}
     if set(new.values()) <= {"withheld"}:
         return plan
-    after = {(grant.kind, grant.detail) for grant in asked}
+    kept = before & {(grant.kind, grant.detail) for grant in asked}
+    after = kept | {(g.kind, g.detail) for g, outcome in new.items() if outcome != "withheld"}
     note = f"The update widens its grants: {difference(before, after)}."
     stopped = {grant.kind for grant, outcome in new.items() if outcome == "blocked"}
     if not stopped:

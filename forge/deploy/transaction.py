@@ -5,7 +5,6 @@ the backups back; afterwards it is only to tidy. Both can be repeated, so both c
 """
 
 import os
-import secrets
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -81,7 +80,7 @@ def prepare(
 ) -> Operation:
     """Name every path that the operation will make, so that recovery can find them."""
     now = time.gmtime()
-    name = f"{time.strftime('%Y%m%d-%H%M%S', now)}-{secrets.token_hex(4)}"
+    name = f"{time.strftime('%Y%m%d-%H%M%S', now)}-{os.urandom(4).hex()}"
     parents = {write.target.parent: write.target for write in writes}
     staging = {
         parent: site.relative(site.staging_parent(target) / f".forge-{name}")
@@ -127,7 +126,7 @@ def commit(
         if not isinstance(error, OSError):
             raise
         raise DeployError(
-            f"Cannot write {describe(error)}. No host has changed. "
+            f"The {operation.command} failed ({describe(error)}). No host has changed. "
             "Mend that, or leave the host out with --host."
         ) from None
     _finish(site, journal, Entry("done", operation))
@@ -190,7 +189,7 @@ def _put_back(site: Site, operation: Operation, step: Step) -> None:
     found = fingerprint(target)
     if found == step.before or found not in (step.after, None):
         return
-    staged = site.root / step.staging / secrets.token_hex(8)
+    staged = site.root / step.staging / os.urandom(8).hex()
     backup = backups(site, operation) / step.backup
     if step.before and not os.path.lexists(backup):
         return

@@ -26,6 +26,8 @@ def open_skills(
     A zip or a repository is unpacked in a temporary folder that lasts as long as the block.
     Raises SourceError, also while iterating, and always when no skill is found.
     """
+    if not source:  # Path takes it for the current folder, but it is mostly an unset variable.
+        raise SourceError("The source is empty. For the current folder, give a dot.")
     shown = _CREDENTIALS.sub("", source)
     path = Path(source)
     try:

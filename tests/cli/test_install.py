@@ -7,6 +7,7 @@ import pytest
 
 from tests.cli.conftest import ROOT, python
 from tests.deploy.conftest import snapshot
+from tests.skills.conftest import skill_text
 
 
 def answer(result, code=0):
@@ -22,6 +23,11 @@ def test_install_shows_the_very_plan_that_plan_showed(forge, make_skill):
         installed = answer(forge("install", source, "--json"), code)
         assert installed["skills"] == planned
         assert bool(installed["errors"]) == bool(code) != bool(installed["changes"])
+
+
+def test_plan_leaves_out_the_inner_skills_that_install_does(forge, make_skill):
+    source = make_skill(files={"inner/SKILL.md": skill_text(name="inner")})
+    assert [plan["name"] for plan in answer(forge("plan", source, "--json"))["skills"]] == ["demo"]
 
 
 def test_the_life_of_a_skill_in_json(forge, make_skill, tmp_path):

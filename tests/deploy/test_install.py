@@ -9,6 +9,7 @@ from forge.deploy.errors import DeployError
 from forge.deploy.install import install
 from forge.deploy.manage import list_installed, remove
 from forge.deploy.planner import HOSTS, plan_skill
+from forge.skills.report import SourceError
 from tests.deploy.conftest import snapshot
 from tests.skills.conftest import read_all, skill_text
 
@@ -177,6 +178,32 @@ def test_one_blocked_skill_stops_the_whole_source(site, make_skill):
     make_skill("metadata:\n  forge-requires: database_admin\n", name="other")
     refused(site, make_skill().parent, "other is blocked.*database_admin")
     assert not site.state.exists()
+
+
+def test_an_empty_source_is_not_the_current_folder(site, make_skill, monkeypatch):
+    monkeypatch.chdir(make_skill())
+    with pytest.raises(SourceError, match="The source is empty"):
+        install(site, "")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_what_cannot_be_backed_up_is_not_replaced(site, make_skill):
+    install(site, str(make_skill()))
+    os.mkfifo(site.folder("workbuddy", "demo") / "pipe")
+    before = snapshot(site.root)
+    with pytest.raises(DeployError, match=r"failed \(`.*pipe` is a named pipe\)"):
+        install(site, str(make_skill(body="New.\n")), force=True)
+    assert snapshot(site.root) == before
+
+
+def test_a_lost_permission_to_run_is_listed_and_restored(site, make_skill):
+    source = make_skill(files={"run.sh": "ls"})
+    (source / "run.sh").chmod(0o755)
+    install(site, str(source))
+    (site.folder("codex", "demo") / "run.sh").chmod(0o644)
+    assert list_installed(site)[0].status == ("ok" if os.name == "nt" else "mode")
+    install(site, str(source))
+    assert list_installed(site)[0].status == "ok"
 
 
 def test_an_adapter_cannot_send_files_elsewhere(site, make_skill, monkeypatch, tmp_path):

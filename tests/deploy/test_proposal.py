@@ -38,6 +38,11 @@ def test_an_update_from_read_to_bash_shows_the_difference_and_stops(site, make_s
     assert "allowed-tools: Bash" in claudes_copy(site)
 
 
+def test_the_difference_leaves_out_tools_that_stay_withheld(site, make_skill):
+    install(site, str(make_skill("allowed-tools: Read\n")))
+    refused(site, make_skill("allowed-tools: Bash\n" + HOOKS), r"grants: \+ hooks: run this\. ")
+
+
 def test_consent_covers_the_same_or_fewer_grants_and_no_others(site, make_skill):
     install(site, str(make_skill(body="!`date` !`ls`\n")), allow=["inline-commands"])
     assert actions(install(site, str(make_skill(body="Moved.\n\n!`date`\n")))) == ["updated"] * 3
