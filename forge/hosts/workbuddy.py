@@ -14,6 +14,7 @@ from forge.hosts.host import (
     lose_claude_features,
     note_foreign_paths,
 )
+from forge.hosts.workbuddy_reader import note_misreadings
 from forge.skills.grants import variables
 from forge.skills.needs import is_manual_only
 from forge.skills.validate import WORKBUDDY_KEYS
@@ -60,6 +61,7 @@ def _translate(draft: Draft) -> None:
         draft.warnings.append(f"If they are set, these variables reach the model: {shown}.")
     if draft.fields.get("agent_created"):
         draft.warnings.append("`agent_created` lets the model revise or delete the skill.")
+    note_misreadings(draft)
     lose_claude_features(draft, fills_in=("${CLAUDE_SKILL_DIR}", "${CLAUDE_SESSION_ID}"))
     note_foreign_paths(draft, ".workbuddy")
     draft.ignored += [key for key in draft.fields if key not in _KEYS_READ]

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.deploy.conftest import enforcers
 
 
@@ -33,3 +35,35 @@ def test_a_forked_agent_needs_consent(plan):
 def test_only_a_variable_that_it_does_not_fill_in_is_a_loss(plan):
     workbuddy = plan("", "${CLAUDE_SKILL_DIR} ${CLAUDE_PROJECT_DIR}")["workbuddy"]
     assert workbuddy.degradations == ("${CLAUDE_PROJECT_DIR} is not filled in.",)
+
+
+@pytest.mark.parametrize(
+    ("extra", "blocked"),
+    [
+        ("metadata:\n  context: fork\n  agent: editor\n", True),
+        ('note: "a\n  context: fork\n  agent : editor\n  b"\n', True),
+        ("agent: editor\nmetadata:\n  context: fork\n", True),
+        ("context: fork\nagent: reader\nmetadata:\n  agent: editor\n", True),
+        ("context: fork\n'agent': reader\nmetadata:\n  agent: editor\n", True),
+        ("context: fork # Apart.\nagent: 'reader' # Safe.\n", False),
+        ("metadata:\n  agent: editor\n", False),
+    ],
+)
+def test_an_agent_that_only_the_engine_would_see_is_blocked(plan, extra, blocked):
+    hosts = plan(extra, allow=["agent"])
+    assert hosts["claude-code"].compatible
+    assert hosts["workbuddy"].compatible != blocked
+
+
+@pytest.mark.parametrize(
+    ("extra", "keys"),
+    [
+        ("author:\n  name: other\n", ["name"]),
+        ('"disable-model-invocation": true\n', ["disable-model-invocation"]),
+        ("note: |\n  name: other\n\n  description: Other.\n", []),
+        ("arguments:\n  - name: other\n", []),
+    ],
+)
+def test_a_field_that_the_engine_misreads_is_a_loss(plan, extra, keys):
+    losses = plan(extra)["workbuddy"].degradations
+    assert [loss.split("`")[1] for loss in losses if "misread" in loss] == keys
