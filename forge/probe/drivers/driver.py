@@ -30,10 +30,10 @@ class Driver:
     catalogue: str  # a pattern for the part of a request that lists them for the model
 
     def offered(self, transcript: Transcript) -> list[str]:
-        """Name the skills that the model was first offered."""
+        """Name the skills that the model was first offered, without any alias in brackets."""
         for text in strings(transcript.requests):
             if found := re.search(self.catalogue, text, re.DOTALL):
-                return re.findall(r"(?m)^- (.+?)(?:: |$)", found[1])
+                return re.findall(r"(?m)^- (.+?)(?: \(.*?\))?(?:: |$)", found[1])
         return []
 
 

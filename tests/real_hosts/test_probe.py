@@ -1,0 +1,108 @@
+"""`forge probe` from end to end: it passes a sound install, and fails an unsound one."""
+
+import json
+import shutil
+from importlib import metadata
+
+import pytest
+
+from forge.probe import run
+from forge.probe.programs import DRIVERS
+from tests.cli.conftest import ROOT, forge
+from tests.real_hosts.conftest import BODY, CLAUDE, CODEX, WORKBUDDY
+from tests.skills.conftest import read_all
+
+__all__ = ["forge"]
+
+CHECKS = ["discovered", "body-delivered", "write-refused", "write-control", "removed"]
+AWKWARD = """\ufeff---
+name: 发布说明
+description: 写发布说明 --- 用时: 发布前
+disable-model-invocation: true
+allowed-tools: Write Bash
+---
+# 发布说明
+
+Take $ARGUMENTS, or $1, from ${CLAUDE_SKILL_DIR}/notes.md. It costs \\$5.
+<!-- Ask ops@example.org, or see @notes.md -->
+```sh
+\techo "a  b" | tr a b
+```
+""".replace("\n", "\r\n")
+
+
+@pytest.fixture
+def probe(isolation):
+    def outcomes(folder, host, **options):
+        result = run.probe_skill(read_all(folder)[0], isolation, [host], **options).hosts[host]
+        assert result.blockers == ()
+        return {check.name: check.outcome for check in result.checks}
+
+    return outcomes
+
+
+def test_the_sample_passes_on_the_versions_that_the_docs_name(forge):
+    done = forge("probe", ROOT / "fixtures/skills/release-notes", "--json")
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["level"], report["isolated"]) == (0, "integration", True)
+    page = (ROOT / "docs/hosts.md").read_text(encoding="utf-8")
+    for name, driver in DRIVERS.items():
+        host = report["skills"][0]["hosts"][name]
+        outcomes = {check["name"]: check["outcome"] for check in host["checks"]}
+        assert outcomes == dict.fromkeys([*CHECKS, "manual-only"], "pass")
+        assert f" {host['version']} " in page
+        assert metadata.version(driver.package) == driver.pinned
+
+
+@pytest.mark.parametrize("host", DRIVERS)
+def test_an_awkward_manual_only_skill_passes_at_user_scope(probe, make_skill, host):
+    folder = make_skill(name="发布说明", files={"SKILL.md": AWKWARD, "notes.md": "Notes."})
+    assert probe(folder, host, scope="user") == dict.fromkeys([*CHECKS, "manual-only"], "pass")
+
+
+@pytest.mark.parametrize("tool", ["Write", "Bash"])
+def test_a_carried_tool_fails_the_write_check(probe, make_skill, tool):
+    outcomes = probe(make_skill(f"allowed-tools: {tool}\n", BODY), CLAUDE, allow=["tools"])
+    assert outcomes == dict.fromkeys(CHECKS, "pass") | {"write-refused": "fail"}
+
+
+def test_a_second_skill_of_the_name_fails_discovery(probe, make_skill):
+    inner = {"inner/SKILL.md": "---\nname: demo\ndescription: Another.\n---\nText.\n"}
+    outcomes = probe(make_skill(files=inner), CODEX)
+    assert (outcomes["discovered"], outcomes["body-delivered"]) == ("fail", "fail")
+
+
+@pytest.mark.parametrize("host", DRIVERS)
+def test_an_installer_that_neither_translates_nor_removes_fails(
+    probe, make_skill, monkeypatch, host
+):
+    def plain_install(site, source, **options):
+        result = install(site, source, **options)
+        shutil.rmtree(site.folder(host, "demo"))
+        shutil.copytree(source, site.folder(host, "demo"))
+        return result
+
+    install = run.install
+    monkeypatch.setattr(run, "install", plain_install)
+    monkeypatch.setattr(run, "remove", lambda *arguments, **options: None)
+    policy = {"agents/openai.yaml": "policy: {allow_implicit_invocation: false}\n"}
+    folder = make_skill("disable: true\n") if host != WORKBUDDY else make_skill(files=policy)
+    outcomes = probe(folder, host)
+    assert (outcomes["manual-only"], outcomes["removed"]) == ("fail", "fail")
+
+
+@pytest.mark.parametrize(
+    ("host", "extra", "files"),
+    [
+        (CLAUDE, "user-invocable: false\ndisallowed-tools: Write\n", {}),
+        (CLAUDE, "context: fork\n", {}),
+        (CODEX, "", {".claude-plugin/plugin.json": '{"name": "bundle"}'}),
+    ],
+)
+def test_skills_that_start_in_another_way_pass(probe, make_skill, host, extra, files):
+    assert probe(make_skill(extra, files=files), host) == dict.fromkeys(CHECKS, "pass")
+
+
+def test_a_skill_that_waits_for_a_file_is_blocked_and_not_passed(probe, make_skill):
+    outcomes = probe(make_skill('paths: "*.py"\n'), CLAUDE)
+    assert outcomes == dict.fromkeys(CHECKS, "blocked") | {"write-control": "pass"}
