@@ -24,5 +24,8 @@ def refuse_if_any(reasons: Iterable[str]) -> None:
 def describe(error: OSError) -> str:
     if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
         return str(error.args[0][0][2])  # Copying a folder gathers (source, target, reason).
-    path = error.filename2 or error.filename
+    # Of a rename's two ends, the user knows the one that is not in staging.
+    path = (
+        error.filename2 if error.filename2 and ".forge-" in str(error.filename) else error.filename
+    )
     return f"{path}: {error.strerror}" if path else str(error)

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -100,14 +101,21 @@ def test_a_task_names_the_workspace_which_need_not_exist(forge, make_skill, tmp_
 
 
 def run_with_keys(source, folder, keys, *, terminal):
-    command = [sys.executable, "-m", "forge", "install", source]
-    options = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(ROOT)}, "timeout": 60}
+    path = os.pathsep.join([str(ROOT), *sys.path])
+    run = partial(
+        subprocess.run,
+        [sys.executable, "-m", "forge", "install", source],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": path},
+        stderr=subprocess.PIPE,
+        timeout=60,
+    )
     if not terminal:
-        return subprocess.run(command, input=keys, capture_output=True, **options).returncode
+        return run(input=keys, stdout=subprocess.DEVNULL)
     ours, theirs = pytest.importorskip("pty").openpty()
     try:
         os.write(ours, keys)
-        return subprocess.run(command, stdin=theirs, stdout=theirs, **options).returncode
+        return run(stdin=theirs, stdout=theirs)
     finally:
         os.close(ours)
         os.close(theirs)
@@ -119,7 +127,8 @@ def run_with_keys(source, folder, keys, *, terminal):
 )
 def test_only_a_yes_at_a_terminal_is_consent(make_skill, tmp_path, keys, terminal, code):
     source = make_skill("hooks: x\n")
-    assert run_with_keys(source, tmp_path, keys, terminal=terminal) == code
+    done = run_with_keys(source, tmp_path, keys, terminal=terminal)
+    assert (done.returncode, b"--allow hooks" in done.stderr) == (code, code == 1)
     assert (tmp_path / ".claude").exists() == (code == 0)
 
 
