@@ -1,5 +1,6 @@
 """Stage 07: a plan conforms when it offers all that a skill requires and permits no more."""
 
+import json
 from dataclasses import FrozenInstanceError, fields
 
 import pytest
@@ -17,8 +18,12 @@ TOO_MUCH = "permission escalation"
 
 
 def errors_of(required, **settings):
-    """Check a configuration that has a good path and these settings."""
-    return check_plan("codex", {"target_path": "/skills/triage", **settings}, required).errors
+    """Check a configuration that has a good path and these settings, as read back from JSON.
+
+    Its strings then equal those in your module, but are not the same objects.
+    """
+    stored = json.dumps({"target_path": "/skills/triage", **settings})
+    return check_plan("codex", json.loads(stored), required).errors
 
 
 @pytest.mark.parametrize("platform", ["codex", "claude-code"])
