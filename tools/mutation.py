@@ -1,0 +1,182 @@
+"""Check that each stage's tests catch every mutant of its module: `nox -s mutation`.
+
+Two tools make the mutants. mutmut changes strings and arguments, and cosmic-ray changes
+decorators and tries every operator. Their own runners are not used: mutmut's leaves out
+module-level tables, and cosmic-ray's starts a new Python for each mutant.
+"""
+
+import argparse
+import contextlib
+import difflib
+import itertools
+import multiprocessing
+import os
+import shutil
+import sys
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SURVIVORS_FILE = "tools/survivors.toml"
+KINDS = ("equivalent", "wording")
+COLUMNS = ("mutants", "failed a test", "broke loading", *KINDS, "unlisted")
+SECONDS_A_RUN = 60
+
+
+@dataclass(frozen=True, order=True)
+class Change:
+    """A mutant, named by its lines' text so that an edit elsewhere does not rename it."""
+
+    module: str
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"{self.module}.py\n  - {self.old}\n  + {self.new}"
+
+
+def main() -> int:
+    stages = {
+        read_toml(f"stages/{folder}/stage.toml").get("module"): folder
+        for folder in read_toml("stages/course.toml")["stages"]
+    }
+    modules = [module for module in stages if module]
+    parser = argparse.ArgumentParser(prog="nox -s mutation --", description=__doc__)
+    parser.add_argument("--only", choices=modules, help="check this module alone")
+    only = parser.parse_args().only
+    accepted = {change: kind for change, kind in read_accepted() if only in (None, change.module)}
+
+    survivors: list[Change] = []
+    print_row("module", *COLUMNS)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        copy_course()
+        for module in [only] if only else modules:
+            survivors += check_module(module, stages[module], accepted)
+
+    problems = [
+        f"Survived. Strengthen the stage's tests: {change}"
+        for change in survivors
+        if change not in accepted
+    ]
+    problems += [
+        f"No longer survives. Take it out of {SURVIVORS_FILE}: {change}"
+        for change in sorted(accepted.keys() - survivors)
+    ]
+    print("\n".join(problems) or f"Every survivor is listed, with its reason, in {SURVIVORS_FILE}.")
+    return 1 if problems else 0
+
+
+def read_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads((ROOT / name).read_text(encoding="utf-8"))
+
+
+def read_accepted() -> Iterator[tuple[Change, str]]:
+    listed = read_toml(SURVIVORS_FILE)
+    for kind in KINDS:
+        for entry in listed.get(kind, []):
+            if not entry.get("reason"):
+                sys.exit(f"{SURVIVORS_FILE} gives no reason for: {entry['old']}")
+            for new in entry["new"]:
+                yield Change(entry["module"], entry["old"], new), kind
+
+
+def copy_course() -> None:
+    """Fill the current folder with all that the stage tests and the two tools read."""
+    for name in ("forge", "stages"):
+        shutil.copytree(ROOT / name, name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", ".")
+    Path("setup.cfg").write_text("[mutmut]\nsource_paths = forge\n", encoding="utf-8")
+
+
+def check_module(module: str, folder: str, accepted: dict[Change, str]) -> list[Change]:
+    """Print a module's counts, and return its survivors."""
+    source = Path(f"forge/adapters/{module}.py").read_text(encoding="utf-8")
+    solution = Path(f"stages/{folder}/solution/{module}.py")
+    if run_tests(solution, source) != pytest.ExitCode.OK:
+        sys.exit(f"{module}.py fails its stage's tests unmutated. Mend that first: nox -s course")
+
+    mutants = sorted({*mutmut_mutants(source), *cosmic_ray_mutants(source)} - {source})
+    outcomes, survivors = [], []
+    for mutant in mutants:
+        change = describe(module, source, mutant)
+        match run_tests(solution, mutant):
+            case pytest.ExitCode.OK:
+                outcomes.append(accepted.get(change, "unlisted"))
+                survivors.append(change)
+            case pytest.ExitCode.TESTS_FAILED:
+                outcomes.append("failed a test")
+            case pytest.ExitCode.INTERRUPTED:  # pytest's word for an error in collection.
+                outcomes.append("broke loading")
+            case _:
+                sys.exit(f"pytest crashed or ran out of time on {change}")
+    solution.write_text(source, encoding="utf-8")  # Later stages import it.
+    print_row(module, len(mutants), *map(outcomes.count, COLUMNS[1:]))
+    return survivors
+
+
+def mutmut_mutants(source: str) -> Iterator[str]:
+    from mutmut.mutation import file_mutation  # type: ignore[import-not-found, unused-ignore]
+
+    tree, mutations, _, _ = file_mutation.create_mutations("module.py", source)
+    for mutation in mutations:
+        mutant: Any = file_mutation.deep_replace(
+            tree, mutation.original_node, mutation.mutated_node
+        )
+        yield mutant.code
+
+
+def cosmic_ray_mutants(source: str) -> Iterator[str]:
+    from cosmic_ray import mutating, plugins  # type: ignore[import, unused-ignore]
+
+    for name in plugins.operator_names():
+        operator = plugins.get_operator(name)
+        if operator.arguments():  # These must be told which variables to change.
+            continue
+        for occurrence in itertools.count():
+            mutant = mutating.mutate_code(source, operator(), occurrence)
+            if mutant is None:
+                break
+            yield mutant
+
+
+def describe(module: str, source: str, mutant: str) -> Change:
+    lines = list(difflib.ndiff(source.splitlines(), mutant.splitlines()))
+    old, new = (" ".join(line[1:].strip() for line in lines if line[0] == sign) for sign in "-+")
+    return Change(module, old, new)
+
+
+def run_tests(solution: Path, source: str) -> int | None:
+    """Return pytest's exit code for one stage, with `source` as its solution."""
+    solution.write_text(source, encoding="utf-8")
+    tests = solution.parents[1] / "tests"
+    process = multiprocessing.get_context("fork").Process(target=run_pytest, args=(tests,))
+    process.start()
+    process.join(SECONDS_A_RUN)
+    process.kill()
+    process.join()
+    return process.exitcode
+
+
+def run_pytest(tests: Path) -> None:
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    options = ["--variant=solution", "--exitfirst", "--assert=plain", "--tb=no"]
+    with Path(os.devnull).open("w", encoding="utf-8") as null, contextlib.redirect_stdout(null):
+        try:
+            code = pytest.main([str(tests), *options])
+        except Exception:  # Left to itself, a crash would exit with 1, as a failed test does.
+            code = pytest.ExitCode.INTERNAL_ERROR
+    sys.exit(code)
+
+
+def print_row(name: str, *cells: object) -> None:
+    print(f"{name:<14}", *(f"{cell:>14}" for cell in cells), flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
