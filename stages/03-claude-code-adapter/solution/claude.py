@@ -46,7 +46,7 @@ def plan_claude(contract: SkillContract, root: str) -> ClaudePlan:
 
 
 def _safe_root(root: str) -> str:
-    """Return `root` without a trailing separator; refuse an empty one or a `..` segment."""
+    """Return `root` without a trailing separator. It is `unsafe` if empty or with `..`."""
     if not root or ".." in re.split(r"[/\\]", root):
         raise ValueError("unsafe Claude root")
     return root.rstrip("/\\")

@@ -77,7 +77,7 @@ def test_public_table_holds_the_same_tools_that_plans_use():
 
 @pytest.mark.parametrize("root", ["", "..", "/repo/../etc", "C:\\repo\\..\\Windows"])
 def test_root_that_is_empty_or_climbs_out_is_refused(root):
-    with pytest.raises(ValueError):  # noqa: PT011 (the wording is yours to choose)
+    with pytest.raises(ValueError, match="unsafe"):
         plan_claude(skill("read_files"), root)
 
 

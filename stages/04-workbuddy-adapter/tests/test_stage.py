@@ -74,7 +74,7 @@ def test_shell_can_be_allowed_only_by_keyword():
 
 @pytest.mark.parametrize("workspace", ["", "..", "/team/../etc", "C:\\team\\..\\Windows"])
 def test_workspace_that_is_empty_or_climbs_out_is_refused(workspace):
-    with pytest.raises(ValueError):  # noqa: PT011 (the wording is yours to choose)
+    with pytest.raises(ValueError, match="unsafe"):
         plan_workbuddy(skill("read_files"), workspace)
 
 

@@ -42,7 +42,7 @@ def plan_workbuddy(
 
 
 def _safe_workspace(workspace: str) -> str:
-    """Return `workspace` without a trailing separator; refuse an empty one or a `..` segment."""
+    """Return `workspace` without a trailing separator. It is `unsafe` if empty or with `..`."""
     if not workspace or ".." in re.split(r"[/\\]", workspace):
         raise ValueError("unsafe WorkBuddy workspace")
     return workspace.rstrip("/\\")
