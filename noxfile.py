@@ -39,7 +39,6 @@ LAB_COMMANDS = {
     "doctor": "Name what is wrong with the set-up, and how to mend it.",
     "grade": "Grade a class: nox -s grade -- DIR --out DIR",
     "fault": "Make a fault from an edited solution: nox -s fault -- 03 FILE --id ID",
-    "schemas": "Generate docs/schemas/ from the file formats' models.",
 }
 
 
@@ -146,10 +145,17 @@ def hosts(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Run ruff on all code and strict mypy on the source."""
+    """Run ruff on all code, strict mypy on the source, and check the direction of imports."""
     run(session, "lint", "ruff", "check", ".")
     run(session, "lint", "ruff", "format", "--check", ".")
     run(session, "lint", "mypy")
+    run(session, "lint", "tools.imports")
+
+
+@nox.session
+def schemas(session: nox.Session) -> None:
+    """Generate docs/schemas/ from the file formats' models."""
+    run(session, "lab", "tools.schemas")
 
 
 @nox.session

@@ -1,24 +1,19 @@
 """The lab's commands beside bare pytest on the same tests, in a copy of the checkout."""
 
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.checkout import bare_pytest, copy_of_lab, nox
+from benchmarks.checkout import bare_pytest, lab_with_stage_03_written, nox
 from benchmarks.measure import Figure, compare
 from forge.lab.course import Course, Stage
 
 
 def run(scratch: Path) -> Iterator[Figure]:
-    course = copy_of_lab(scratch)
+    course = lab_with_stage_03_written(scratch)
     stage = course.stage("03")
-    module = course.path(stage.module_file("work"))
-    module.parent.mkdir(parents=True)
-    shutil.copyfile(course.path(stage.module_file("solution")), module)
-
     yield compare(
         "nox -s stage-03 / bare pytest",
         lambda: nox(course, "stage-03"),

@@ -16,6 +16,13 @@ def copy_of_lab(scratch: Path) -> Course:
     return load_course(root)
 
 
+def lab_with_stage_03_written(scratch: Path) -> Course:
+    course = copy_of_lab(scratch)
+    course.path("work/03").mkdir(parents=True)
+    shutil.copy(course.path(course.stage("03").module_file("solution")), course.path("work/03"))
+    return course
+
+
 def nox(course: Course, session: str, *arguments: str | Path) -> None:
     run(sys.executable, "-m", "nox", "-s", session, "--", *arguments, cwd=course.root)
 

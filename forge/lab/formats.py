@@ -177,19 +177,6 @@ class GradescopeResults(JsonModel):
     tests: list[GradescopeTest]
 
 
-FORMATS: dict[str, type[BaseModel]] = {
-    "course": CourseRules,
-    "stage": StageRules,
-    "capstone": CapstoneRules,
-    "fault": FaultNotes,
-    "drill": DrillNotes,
-    "evidence": Evidence,
-    "verification": Verification,
-    "status": Status,
-    "submission": Submission,
-}
-
-
 class NewerFormatError(LabError):
     """A file is of a version that this lab does not know. It must be left as it is."""
 

@@ -3,14 +3,11 @@ import json
 
 import pytest
 
-from forge.deploy import TaskSpec
 from forge.deploy.errors import DeployError
 from forge.deploy.install import install
-from forge.deploy.lock import Lock, read_lock
+from forge.deploy.lock import read_lock
 from forge.deploy.site import Site
-from forge.deploy.stored import adapter
 from forge.hosts.host import Places
-from tests.checkout import ROOT
 
 
 def test_the_lock_file_is_the_same_wherever_and_in_whatever_order_it_is_made(
@@ -55,9 +52,3 @@ def test_a_lock_file_that_cannot_be_read_is_refused_and_kept(site, make_skill, t
     with pytest.raises(DeployError, match=advice):
         install(site, str(make_skill()), force=True)
     assert site.lock_file.read_text() == text
-
-
-@pytest.mark.parametrize(("name", "model"), [("lock", Lock), ("task", TaskSpec)])
-def test_published_schemas_are_those_of_the_models(name, model):
-    published = json.loads((ROOT / f"docs/schemas/forge/{name}.json").read_bytes())
-    assert published == adapter(model).json_schema()

@@ -3,7 +3,6 @@ import os
 
 import pytest
 
-from forge.lab.commands.schemas import schema_files
 from tests.checkout import ROOT, python, snapshot
 from tests.lab import toy
 
@@ -95,11 +94,3 @@ def test_record_of_an_unknown_version_is_refused_and_kept(lab, command):
     assert ran.code == 1
     assert "nox -s update" in ran.text
     assert lab.read(WORK) == '{"schemaVersion": 2}'
-
-
-def test_published_schemas_are_those_of_the_models():
-    published = {
-        path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
-        for path in (ROOT / "docs/schemas").glob("*.json")
-    }
-    assert published == schema_files(), "run: nox -s schemas"

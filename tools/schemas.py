@@ -1,0 +1,36 @@
+"""Generate docs/schemas/ from the models that define the file formats: `nox -s schemas`."""
+
+import json
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from forge.deploy.lock import Lock
+from forge.deploy.task import TaskSpec
+from forge.lab import formats
+
+MODELS: dict[str, type] = {
+    "course": formats.CourseRules,
+    "stage": formats.StageRules,
+    "capstone": formats.CapstoneRules,
+    "fault": formats.FaultNotes,
+    "drill": formats.DrillNotes,
+    "evidence": formats.Evidence,
+    "verification": formats.Verification,
+    "status": formats.Status,
+    "submission": formats.Submission,
+    "lock": Lock,
+    "task": TaskSpec,
+}
+
+
+def schema_files() -> dict[str, str]:
+    return {
+        f"{name}.json": json.dumps(TypeAdapter(model).json_schema(), indent=2) + "\n"
+        for name, model in MODELS.items()
+    }
+
+
+if __name__ == "__main__":
+    for name, text in schema_files().items():
+        Path("docs/schemas", name).write_bytes(text.encode())
