@@ -8,7 +8,6 @@ from forge.cli import options
 from forge.cli.output import complain, count, json_list, say
 from forge.cli.plan_view import plan_as_json, show_plan
 from forge.deploy.errors import DeployError
-from forge.deploy.lock import read_lock
 from forge.deploy.proposal import outermost, propose
 from forge.deploy.transaction import reading
 from forge.skills.report import SourceError
@@ -45,7 +44,7 @@ def command(
             open_skills(source, name=name) as skills,
             reading(site) as journal,
         ):
-            copies = read_lock(site)
+            copies = journal.locked_copies()
             for skill in outermost(skills):
                 plan = propose(site, journal, copies, skill, hosts, allow)
                 ready.append(plan.compatible)

@@ -11,7 +11,7 @@ from forge.deploy.apply import Edit, Result, apply, check
 from forge.deploy.drift import file_drift, folder_drift
 from forge.deploy.errors import DeployError, refuse_if_any
 from forge.deploy.journal import Journal
-from forge.deploy.lock import Copies, Copy, LockedGrant, hash_file, read_lock
+from forge.deploy.lock import Copies, Copy, LockedGrant, hash_file
 from forge.deploy.operation import Action, Change
 from forge.deploy.plan import HostPlan, SkillPlan
 from forge.deploy.planner import HOSTS
@@ -53,7 +53,7 @@ def install(
         if task:
             refuse_if_any(_forbidden(site, task, plans))
         with (transaction.reading if dry_run else transaction.writing)(site) as journal:
-            copies = read_lock(site)
+            copies = journal.locked_copies()
             refuse_if_any(_clashes(plans, copies))
             edits = [_edit(site, journal, copies, p, host) for p in plans for host in p.hosts]
             check(site, edits, force=force)
@@ -80,7 +80,7 @@ def _plan(
     with (transaction.reading if dry_run else transaction.recovered)(site) as journal:
         if journal.unsettled():
             raise DeployError("Another command has not finished. Run `forge list` to settle it.")
-        copies = read_lock(site)
+        copies = journal.locked_copies()
         return [propose(site, journal, copies, skill, hosts, allow) for skill in skills]
 
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from forge.deploy import stored
+from forge.deploy.drift import fingerprint
 from forge.deploy.errors import DeployError
+from forge.deploy.lock import Copies, read_lock, read_own_lock
 from forge.deploy.operation import Operation
 from forge.deploy.site import Site
 
@@ -54,6 +56,14 @@ class Journal:
 
     def unsettled(self) -> list[Entry]:
         return self._entries(self._project, "NOT settled")
+
+    def locked_copies(self) -> Copies:
+        """Read the lock file. Only one that an operation here has written goes unvalidated."""
+        lock_file = self._site.lock_file
+        written = f'"after": "{fingerprint(lock_file)}", "backup": "{lock_file.name}"'
+        query = "SELECT 1 FROM operations WHERE project = ? AND instr(body, ?) ORDER BY id DESC"
+        is_own = self._database.execute(query, (self._project, written)).fetchone()
+        return read_own_lock(self._site) if is_own else read_lock(self._site)
 
     def consent(self, skill: str, host: str) -> Grants:
         """Consent belongs to the copy that it was given for, not to one that git has put there."""

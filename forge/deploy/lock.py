@@ -1,9 +1,10 @@
 """`forge.lock`: what Forge owns. Anyone may have written it, so it gives no path and no consent."""
 
 import hashlib
+import json
 import os
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from forge.deploy import stored
 from forge.deploy.errors import DeployError
@@ -63,6 +64,27 @@ def read_lock(site: Site) -> Copies:
     fix = "Mend it, or restore it from version control."
     lock = stored.read(Lock, site.lock_file, 256, fix)
     return {(name, host): copy for name, on in lock.skills.items() for host, copy in on.items()}
+
+
+def read_own_lock(site: Site) -> Copies:
+    """Read a lock file that is known to be just as Forge wrote it, without loading pydantic."""
+
+    def file(data: dict[str, Any]) -> LockedFile:
+        return LockedFile(data["sha256"], data.get("sha256Lf"), data.get("executable", False))
+
+    lock = json.loads(site.lock_file.read_bytes())
+    if lock["schemaVersion"] != stored.VERSION:
+        return read_lock(site)
+    return {
+        (name, host): Copy(
+            folder=copy["folder"],
+            files={path: file(each) for path, each in copy["files"].items()},
+            record=file(copy["record"]) if "record" in copy else None,
+            grants=tuple(LockedGrant(**grant) for grant in copy.get("grants", ())),
+        )
+        for name, copies in lock["skills"].items()
+        for host, copy in copies.items()
+    }
 
 
 def render_lock(copies: Copies) -> bytes:

@@ -8,7 +8,7 @@ from forge.deploy.apply import Edit, Result, apply, check
 from forge.deploy.drift import Installed, fingerprint, inspect
 from forge.deploy.errors import DeployError, refuse_if_any
 from forge.deploy.journal import Entry, Journal
-from forge.deploy.lock import Copy, granted, read_lock
+from forge.deploy.lock import Copy, granted
 from forge.deploy.operation import Change, Operation
 from forge.deploy.planner import HOSTS
 from forge.deploy.proposal import difference
@@ -17,8 +17,8 @@ from forge.deploy.transaction import Write
 
 
 def list_installed(site: Site, hosts: Collection[str] = tuple(HOSTS)) -> list[Installed]:
-    with transaction.recovered(site):
-        copies = read_lock(site)
+    with transaction.recovered(site) as journal:
+        copies = journal.locked_copies()
         return [
             inspect(site, skill, host, copies[skill, host])
             for skill in sorted({skill for skill, _ in copies})
@@ -37,7 +37,7 @@ def remove(
 ) -> Result:
     """A folder that Forge did not install is in question only when there is none that it did."""
     with transaction.writing(site) as journal:
-        copies = read_lock(site)
+        copies = journal.locked_copies()
         chosen = [host for host in hosts if (skill, host) in copies] or [
             host for host in hosts if os.path.lexists(site.folder(host, skill))
         ]
@@ -54,7 +54,7 @@ def remove(
 def rollback(site: Site, skill: str, *, allow: Collection[str] = (), force: bool = False) -> Result:
     """Take back the skill's latest install or removal that still stands."""
     with transaction.writing(site) as journal:
-        copies = read_lock(site)
+        copies = journal.locked_copies()
         operation = _latest_standing(journal, skill)
         changes = [change for change in operation.changes if change.skill == skill]
         edits = [_reversal(site, operation, c, copies.get((skill, c.host))) for c in changes]

@@ -5,9 +5,10 @@ the backups back; afterwards it is only to tidy. Both can be repeated, so both c
 """
 
 import os
+import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,15 +42,9 @@ def reading(site: Site) -> Iterator[Journal]:
 @contextmanager
 def writing(site: Site) -> Iterator[Journal]:
     """Wait for the user's other commands, and settle whatever an earlier one left half done."""
-    from filelock import FileLock, Timeout  # Slow to import, and planning does without it.
-
     with _explained():
         disk.make_folder(site.state, 0o700)
-        try:
-            lock = FileLock(site.state / "journal.lock").acquire(_WAIT_SECONDS)
-        except Timeout:
-            raise DeployError("Another forge command is still at work. Try again later.") from None
-        with lock, open_journal(site, write=True) as journal:
+        with _our_turn(site), open_journal(site, write=True) as journal:
             journal.follow()
             _settle(site, journal)
             yield journal
@@ -196,6 +191,21 @@ def _put_back(site: Site, operation: Operation, step: Step) -> None:
     disk.make_folder(real(target.parent))
     disk.stage(backup if step.before else None, target, staged)
     disk.swap(staged, target)
+
+
+@contextmanager
+def _our_turn(site: Site) -> Iterator[None]:
+    """Hold SQLite's lock on an empty database. The system lets go of it if we are killed."""
+    with ExitStack() as stack:
+        path = site.state / "journal.lock"
+        try:
+            lock = stack.enter_context(closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)))
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise DeployError("Another forge command is at work. Try again later.") from None
+            raise DeployError(f"Cannot use {path}: {error}. Mend that, and try again.") from None
+        yield
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from forge.deploy.errors import DeployError
 from forge.deploy.install import install
 from forge.deploy.lock import read_lock
 from forge.deploy.site import Site
+from forge.deploy.transaction import reading
 from forge.hosts.host import Places
 
 
@@ -52,3 +53,16 @@ def test_a_lock_file_that_cannot_be_read_is_refused_and_kept(site, make_skill, t
     with pytest.raises(DeployError, match=advice):
         install(site, str(make_skill()), force=True)
     assert site.lock_file.read_text() == text
+
+
+def test_a_lock_file_of_forges_own_reads_the_same_without_validation(site, make_skill, monkeypatch):
+    skill = make_skill("allowed-tools: Read\n", files={"a.md": "x\r\n", "run.sh": "true"})
+    (skill / "run.sh").chmod(0o755)
+    install(site, str(skill), allow=["tools"])
+    validated = read_lock(site)
+    assert any(copy.grants for copy in validated.values())
+    monkeypatch.setattr("forge.deploy.journal.read_lock", lambda site: "validated")
+    with reading(site) as journal:
+        assert journal.locked_copies() == validated
+        site.lock_file.write_bytes(site.lock_file.read_bytes() + b" ")
+        assert journal.locked_copies() == "validated"
