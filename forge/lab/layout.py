@@ -7,7 +7,9 @@ from forge.lab.errors import LabError
 COURSE_FILE = "stages/course.toml"
 CAPSTONE = "capstone"
 VERIFICATION_FILE = "verification.json"
-DERIVED_FILES = (VERIFICATION_FILE, "evidence/*/course.json")
+PAGE_FILE = "forge/lab/selfcheck/index.html"
+PAGE_SCRIPT = "forge/lab/selfcheck/course.js"
+DERIVED_FILES = (VERIFICATION_FILE, "evidence/*/course.json", PAGE_SCRIPT)
 
 
 @dataclass(frozen=True)

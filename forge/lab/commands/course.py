@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from forge.lab import evidence
+from forge.lab import evidence, page
 from forge.lab.commands.common import say, table_row, warn
 from forge.lab.consistency import inconsistencies
 from forge.lab.course import Course, Stage, load_readable_stages
@@ -41,6 +41,7 @@ def command(pool: Pool) -> int:
         say(f"- {textwrap.indent(problem, '  ').lstrip()}" for problem in problems)
         say("\nIf you did not mean to change the course's own files, see: nox -s doctor")
         return 1
+    page.refresh(course)
     say(
         f"\nAll {sum(map(len, records.values()))} runs behave as declared. Wrote evidence/ and "
         "verification.json.\n"

@@ -1,0 +1,177 @@
+"""Tell the self-check page what the course is.
+
+A page that is opened from disk cannot read the files beside it, but it can load a script. So the
+course check writes one, with the tests and hashes that the page holds each record to.
+"""
+
+import dataclasses
+import tempfile
+from pathlib import Path
+
+from forge.lab import answers, workspace
+from forge.lab.course import Course, Stage
+from forge.lab.evidence import stage_id
+from forge.lab.files import TEXT_LIMIT, digest, write_atomically
+from forge.lab.formats import FaultNotes, JsonFile, JsonModel, Level, Step, Verdict
+from forge.lab.layout import PAGE_FILE, PAGE_SCRIPT
+from forge.lab.progress import deciding_runs
+from forge.lab.trials import course_variants, make_trial
+
+
+class RunRule(JsonModel):
+    """What a record of one variant must hold.
+
+    `tests` is absent where the learner names them. `own` are the inputs that are the learner's,
+    and `inputs` the course's. `failing` are the tests that a fault is declared to break.
+    """
+
+    variant: str
+    expected: Verdict
+    level: Level
+    tests: list[str] | None = None
+    failing: list[str] | None = None
+    own: list[str]
+    inputs: list[str]
+
+
+class PageStep(JsonModel):
+    """`untouched` is the hash of `file` as the lab first hands it to the learner."""
+
+    name: Step
+    required: bool
+    file: str
+    untouched: str | None = None
+    runs: list[RunRule]
+
+
+class Lesson(JsonModel):
+    title: str
+    file: str
+
+
+class PageStage(JsonModel):
+    """`importable` are the other stages' solutions: inputs once a learner's code imports them."""
+
+    id: str
+    key: str
+    number: int | None = None
+    command: str
+    lessons: dict[str, Lesson]
+    steps: list[PageStep]
+    contract: list[RunRule]
+    importable: list[str]
+    hashes: dict[str, str]
+
+
+class PageCourse(JsonFile):
+    """The value of `COURSE` in the generated script. The capstone is the stage with no number."""
+
+    lab: str
+    text_limit: int
+    steps: list[Step]
+    introductions: dict[str, str]
+    stages: list[PageStage]
+
+
+def refresh(course: Course) -> None:
+    if course.path(PAGE_FILE).is_file():
+        write_atomically(course.path(PAGE_SCRIPT), script(course))
+
+
+def script(course: Course) -> str:
+    return (
+        "// Generated from stages/ by the course check. To make it anew, run: nox\n"
+        f"const COURSE = {describe(course).to_json().rstrip()};\n"
+    )
+
+
+def describe(course: Course) -> PageCourse:
+    """Describe the course as it is before any work, so that every clone gets the same bytes."""
+    with tempfile.TemporaryDirectory() as empty:
+        blank = dataclasses.replace(course, work=Path(empty))
+        stages = [_stage(blank, stage) for stage in course.parts]
+    introductions = {
+        language: "stages/README.md" if language == "en" else f"stages/README.{language}.md"
+        for language in course.rules.languages
+    }
+    return PageCourse(
+        lab=course.rules.lab,
+        text_limit=TEXT_LIMIT,
+        steps=course.steps,
+        introductions={
+            language: name for language, name in introductions.items() if course.path(name).exists()
+        },
+        stages=stages,
+    )
+
+
+def _stage(course: Course, stage: Stage) -> PageStage:
+    others = [each for each in course.stages if stage.module and each is not stage]
+    importable = [each.module_file("solution") for each in others]
+    hashes = {name: digest(course.read(name)) for name in importable}
+
+    def rule(variant: str) -> RunRule:
+        trial = make_trial(course, stage, variant)
+        own = [name for name in trial.inputs if name.startswith("work/")]
+        inputs = {name: value for name, value in trial.inputs.items() if name not in own}
+        hashes.update(inputs)
+        return RunRule(
+            variant=variant,
+            expected=trial.expected,
+            level="offline",
+            tests=None if stage.own_tests_file in own else list(trial.listed),
+            failing=_failing_tests(course, stage, variant),
+            own=own,
+            inputs=list(inputs),
+        )
+
+    steps = [
+        PageStep(
+            name=step,
+            required=rules.required,
+            file=workspace.step_file(stage, step),
+            untouched=_untouched(course, stage, step),
+            runs=[_answer_rule(course, stage, step)]
+            if step in answers.ANSWER_STEPS
+            else [rule(variant) for variant in deciding_runs(stage, step)],
+        )
+        for step, rules in stage.steps.items()
+    ]
+    contract = [rule(variant) for variant in course_variants(stage)]
+    return PageStage(
+        id=stage_id(course, stage.folder),
+        key=stage.key,
+        number=int(stage.key) if stage.module else None,
+        command=stage.command,
+        lessons={language: _lesson(course, stage, language) for language in course.rules.languages},
+        steps=steps,
+        contract=contract,
+        importable=importable,
+        hashes=dict(sorted(hashes.items())),
+    )
+
+
+def _answer_rule(course: Course, stage: Stage, step: Step) -> RunRule:
+    own = list(answers.inputs(course, stage, step))
+    return RunRule(
+        variant=step, expected="pass", level="static", tests=[answers.ANSWERED], own=own, inputs=[]
+    )
+
+
+def _failing_tests(course: Course, stage: Stage, variant: str) -> list[str] | None:
+    if variant not in stage.fault_variants:
+        return None
+    return course.load(FaultNotes, stage.failure_file(variant.removeprefix("fault:"))).failing_tests
+
+
+def _untouched(course: Course, stage: Stage, step: Step) -> str | None:
+    starters = {"build": stage.module_file("starter"), "transfer": stage.transfer_starter_file}
+    return digest(course.read(starters[step])) if stage.module and step in starters else None
+
+
+def _lesson(course: Course, stage: Stage, language: str) -> Lesson:
+    """The title is the lesson's first heading, less the stage's number."""
+    name = stage.lesson_file(language)
+    lines = course.read(name).split("\n") if course.path(name).exists() else []
+    heading = next((line[2:] for line in lines if line.startswith("# ")), stage.folder)
+    return Lesson(title=heading.removeprefix(stage.key).strip(" :：-"), file=name)
