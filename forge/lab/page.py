@@ -13,7 +13,7 @@ from forge.lab.course import Course, Stage
 from forge.lab.evidence import stage_id
 from forge.lab.files import TEXT_LIMIT, digest, write_atomically
 from forge.lab.formats import FaultNotes, JsonFile, JsonModel, Level, Step, Verdict
-from forge.lab.layout import PAGE_FILE, PAGE_SCRIPT
+from forge.lab.layout import PAGE_FILE, PAGE_SCRIPT, page_file
 from forge.lab.progress import deciding_runs
 from forge.lab.trials import course_variants, make_trial
 
@@ -90,10 +90,7 @@ def describe(course: Course) -> PageCourse:
     with tempfile.TemporaryDirectory() as empty:
         blank = dataclasses.replace(course, work=Path(empty))
         stages = [_stage(blank, stage) for stage in course.parts]
-    introductions = {
-        language: "stages/README.md" if language == "en" else f"stages/README.{language}.md"
-        for language in course.rules.languages
-    }
+    introductions = {language: page_file("stages", language) for language in course.rules.languages}
     return PageCourse(
         lab=course.rules.lab,
         text_limit=TEXT_LIMIT,

@@ -1,8 +1,9 @@
 // The panel that opens from a cell: its runs, their tests, the lesson and the next command.
 "use strict";
 
-// A real file is far below this. It keeps a damaged one from freezing the page.
+// A real file is far below these. They keep a damaged one from freezing the page.
 const MOST_ITEMS = 200;
+const LONGEST_NAME = 300;
 
 function openDetails(view, progress, cell) {
   const { words } = view;
@@ -58,11 +59,9 @@ function changes({ words, work }, names) {
 }
 
 function runCard(words, check, isAlone) {
-  const { run, rule, flaw, verdict } = check;
-  const isStale = check.changed.length > 0;
-  let state = flaw || verdict !== (rule ?? run).expected ? "failing" : "passed";
-  if (isStale) state = "stale";
-  const label = isStale ? words.states.stale : words.verdicts[verdict];
+  const { run, rule, flaw } = check;
+  const { expected } = rule ?? run;
+  const [state, label] = runBadge(words, check, expected);
   const level = (run ?? rule).level;
   return element(
     "div",
@@ -71,13 +70,20 @@ function runCard(words, check, isAlone) {
     element(
       "dl",
       {},
-      fact(words.expected, words.verdicts[(rule ?? run).expected]),
+      fact(words.expected, words.verdicts[expected]),
       fact(words.evidenceLevel, `${words.levels[level]} · ${words.levelMeanings[level]}`),
     ),
     run?.problem && element("p", { class: "flaw" }, wordFor(words.problems, run.problem)),
     flaw && element("p", { class: "flaw" }, words.flaws[flaw]),
     testList(words, check, isAlone || state === "failing"),
   );
+}
+
+function runBadge(words, { changed, flaw, verdict }, expected) {
+  if (changed.length) return ["stale", words.states.stale];
+  if (verdict !== expected) return ["failing", words.verdicts[verdict]];
+  if (flaw) return ["failing", words.doesNotCount];
+  return ["passed", verdict === "fail" ? words.failsAsItShould : words.verdicts.pass];
 }
 
 /** Every listed test and any other that ran, with those that did not pass first. */
@@ -96,13 +102,23 @@ function testList(words, { run, listed }, isOpen) {
   tests.sort((first, second) => hasPassed(first) - hasPassed(second));
   const row = ({ name, state, label }) => {
     const outcome = element("span", { class: `outcome ${state}` }, label);
-    return element("li", {}, mark(state), element("code", {}, name), " ", outcome);
+    return element("li", {}, mark(state), testName(name), " ", outcome);
   };
   return element(
     "details",
     { open: isOpen ? "" : null },
     element("summary", {}, words.testCount(tests.filter(hasPassed).length, tests.length)),
     element("ul", { class: "tests" }, capped(words, "li", tests, row)),
+  );
+}
+
+/** Let a long name wrap after its underscores. */
+function testName(name) {
+  const parts = name.slice(0, LONGEST_NAME).split(/(?<=_)/);
+  return element(
+    "code",
+    {},
+    parts.map((part) => [part, element("wbr", {})]),
   );
 }
 

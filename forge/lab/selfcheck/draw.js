@@ -121,10 +121,11 @@ function drawPicker({ words, found, fileName, work }) {
 function drawRefusal(words, refused) {
   if (!refused) return fill(byId("error"));
   const { reason, facts } = refused.refusal;
+  const [sentence, command] = words.refusals[reason](...facts).split(/(nox(?: -s [a-z-]+)?)$/);
   fill(
     byId("error"),
     element("strong", {}, mark("failing"), words.cannotUse(refused.name)),
-    element("p", {}, words.refusals[reason](...facts)),
+    element("p", {}, sentence, command && element("code", {}, command)),
   );
 }
 
@@ -183,7 +184,7 @@ function gridRow(view, progress) {
     const cell = [...progress.steps, ...progress.contract].find((each) => each.name === name);
     const style = `${name} ${CONTRACT_PARTS.includes(name) ? "course" : "own"}`;
     if (!cell) return element("td", { class: `${style} none` }, spoken(view.words.notApplicable));
-    const caption = name === CONTRACT_PARTS[0] ? view.words.contract : null;
+    const caption = cell === progress.contract[0] ? view.words.contract : null;
     return element("td", { class: style, "data-caption": caption }, gridCell(view, progress, cell));
   });
   const name = element("th", { scope: "row" }, stageName(view, progress.stage));

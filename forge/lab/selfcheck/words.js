@@ -6,7 +6,7 @@ const WORDS = {};
 WORDS.en = {
   tag: "en",
   title: "Self-check",
-  privacy: "Your files are read in this browser and never sent anywhere.",
+  privacy: "Read in this browser, never sent anywhere.",
   disclaimer:
     "This is a check of the lab’s contract, not a certificate. Evidence is a self-report, so an instructor runs your work again.",
   forget: "Reset this page",
@@ -124,6 +124,8 @@ WORDS.en = {
   extras: "Other runs",
   extrasNote: "These are shown as recorded, and count toward no step.",
   expected: "Expected",
+  failsAsItShould: "fails, as it should",
+  doesNotCount: "does not count",
   verdicts: { pass: "pass", fail: "fail", error: "error", blocked: "blocked" },
   testCount: (passed, all) => `Tests passed: ${passed} of ${all}`,
   outcomes: {
@@ -175,7 +177,7 @@ WORDS.en = {
 
   refusals: {
     empty: () => "It is empty. To make it anew, run: nox",
-    cutOff: () => "It is cut off before its end. Copy it again, or to make it anew, run: nox",
+    cutOff: () => "It is cut off before its end. To make it anew, run: nox",
     brokenJson: () => "Its JSON is damaged. To make it anew, run: nox",
     conflict: () => "It holds git’s merge conflict markers. To make it anew, run: nox",
     notJson: () => "It is not JSON. Choose verification.json, at the top of the lab’s folder.",
@@ -214,7 +216,7 @@ WORDS.zh = {
   title: "自检",
   privacy: "文件只在当前浏览器中读取，不会发送到任何地方。",
   disclaimer:
-    "本页只检查是否符合实验约定，不是证书。证据由学员自行提交，教师评分时会重新运行你的代码。",
+    "本页只检查是否符合实验约定，不是证书。证据由学员在本机生成，教师评分时会重新运行你的代码。",
   forget: "重置本页",
   dropHere: "把 verification.json 拖到这里",
   whereItIs: "它位于实验根目录，每次检查后都会更新。",
@@ -226,12 +228,12 @@ WORDS.zh = {
   workSeen: (count) => `已比对 work 文件夹中的 ${count} 个文件。`,
   cannotUse: (name) => `无法使用 ${name}`,
 
-  tracker: ["未开始", "阅读中", "已下载实验", "已读取结果", "自检通过"],
+  tracker: ["未开始", "阅读中", "已下载", "已读取结果", "自检通过"],
   stepOf: (step) => `第 ${step} 步，共 5 步`,
   stepDone: "已完成",
   early: [
     [
-      "看看你学到哪一步了",
+      "看看你的学习进度",
       "第一次来？先从讲义读起。如果已经运行过检查，直接选择你的 verification.json。",
     ],
     [
@@ -246,7 +248,7 @@ WORDS.zh = {
     "还没有你的练习记录",
     "这个文件里只有课程自带的运行记录。它们检验的是课程本身，不计入你的进度。",
   ],
-  underWay: (passed, all) => `${all} 个必做步骤，已通过 ${passed} 个`,
+  underWay: (passed, all) => `必做步骤已通过 ${passed} / ${all}`,
   stillNeeded: (name, steps) => `全部通过后，自检才算通过。“${name}”还差：${steps}。`,
   contractBroken: "文件中课程自带的运行记录缺失、已过期或与声明不符。",
   passed: ["自检通过", "你的练习已通过课程要求的全部步骤，恭喜！"],
@@ -298,7 +300,7 @@ WORDS.zh = {
 
   close: "关闭",
   lesson: "讲义",
-  yourFile: "你要编辑",
+  yourFile: "练习文件",
   evidenceLevel: "证据级别",
   about: {
     predict: "先选答案，再看解析。实验只记录你是否作答。",
@@ -318,6 +320,8 @@ WORDS.zh = {
   extras: "其他运行记录",
   extrasNote: "以下记录仅供参考，不计入任何步骤。",
   expected: "预期判定",
+  failsAsItShould: "如期失败",
+  doesNotCount: "无效",
   verdicts: { pass: "通过", fail: "失败", error: "出错", blocked: "受阻" },
   testCount: (passed, all) => `${all} 个测试，通过 ${passed} 个`,
   outcomes: {
@@ -368,7 +372,7 @@ WORDS.zh = {
 
   refusals: {
     empty: () => "文件是空的。重新生成请运行：nox",
-    cutOff: () => "文件被截断，内容不完整。请重新复制，或运行以下命令重新生成：nox",
+    cutOff: () => "文件被截断，内容不完整。重新生成请运行：nox",
     brokenJson: () => "文件的 JSON 格式已损坏。重新生成请运行：nox",
     conflict: () => "文件中含有 git 合并冲突标记。重新生成请运行：nox",
     notJson: () => "这不是 JSON 文件。请选择实验根目录下的 verification.json。",

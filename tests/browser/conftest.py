@@ -1,0 +1,124 @@
+"""The self-check page in real headless Chromium, opened from disk as a learner opens it."""
+
+import json
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from forge.lab.layout import PAGE_FILE
+from forge.lab.runner.pool import Pool
+from tests.lab import page_cases
+
+expect.set_options(timeout=30_000)  # A wait ends as soon as it can. Only a failure takes this long.
+
+
+class SelfCheck:
+    """One tab. It notes every script error, and every request for anything but a file."""
+
+    def __init__(self, page, root):
+        self.page, self.errors, self.requests = page, [], []
+        self.address = (root / PAGE_FILE).as_uri()
+        self.tracker, self.alert = page.get_by_role("status"), page.get_by_role("alert")
+        self.details = page.get_by_role("dialog")
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.goto(self.address)
+
+    def give(self, content, name="verification.json"):
+        data = content if isinstance(content, bytes) else json.dumps(content).encode()
+        self.pick("#results-input", {"name": name, "mimeType": "application/json", "buffer": data})
+
+    def give_folder(self, folder):
+        self.pick("#work-input", folder)
+
+    def pick(self, selector, files):
+        self.page.evaluate("document.body.ariaBusy = null")
+        self.page.set_input_files(selector, files)
+        self.wait_until_read()
+
+    def wait_until_read(self):
+        expect(self.page.locator("body")).to_have_attribute("aria-busy", "false")
+
+    def cell(self, key, name):
+        return self.page.locator(f'[data-stage="{key}"] [data-cell="{name}"]')
+
+    def unpassed(self, side):
+        """The states of the cells that have not passed, on the grid's `own` or `course` side."""
+        cells = self.page.locator(f"td.{side} [data-cell]").evaluate_all(
+            """(cells) => cells.map((cell) => [
+                 `${cell.closest("tr").dataset.stage} ${cell.dataset.cell}`, cell.dataset.state])"""
+        )
+        assert cells
+        return {name: state for name, state in cells if state != "passed"}
+
+    @property
+    def step(self):
+        return int(self.tracker.get_attribute("data-step"))
+
+    @property
+    def next_command(self):
+        return self.page.locator("#next code").inner_text()
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    with Pool() as pool:
+        return page_cases.make_finished_course(tmp_path_factory.mktemp("finished"), pool)
+
+
+@pytest.fixture
+def learner(finished, tmp_path):
+    return page_cases.Learner(finished, tmp_path / "玩具 #1 course")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    setting = os.environ.get("FORGE_LAB_CHROMIUM")
+    names = [setting] if setting else ["chromium", "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        pytest.fail(
+            f"No browser was found as {', '.join(names)}. Install Chromium, or set "
+            "FORGE_LAB_CHROMIUM to its path.",
+            pytrace=False,
+        )
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=[*quiet, "--disable-gpu"])
+
+
+@pytest.fixture
+def open_page(browser, finished):
+    """Open the page in a new profile. Whatever a test does, it may not raise or use the network."""
+    tabs = []
+
+    def open_page(root=finished, before="", **options):
+        context = browser.new_context(**{"locale": "en-GB"} | options)
+        context.add_init_script(before)
+        tabs.append(SelfCheck(context.new_page(), root))
+        return tabs[-1]
+
+    yield open_page
+    for tab in tabs:
+        tab.page.context.close()
+        assert tab.errors == []
+        assert [url for url in tab.requests if not url.startswith("file:")] == []
+
+
+@pytest.fixture(scope="session")
+def shared_tab(browser, finished):
+    return SelfCheck(browser.new_page(locale="en-GB"), finished)
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """A reloaded tab, which is quicker, for tests that need no profile of their own."""
+    shared_tab.page.evaluate("localStorage.clear()")
+    shared_tab.errors.clear()
+    shared_tab.requests.clear()
+    shared_tab.page.goto(shared_tab.address)
+    yield shared_tab
+    assert shared_tab.errors == []
+    assert [url for url in shared_tab.requests if not url.startswith("file:")] == []

@@ -1,0 +1,170 @@
+"""Files as people save them, files that are wrong, and where their text may go."""
+
+import http.server
+import json
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from forge.lab.files import MIB, TEXT_LIMIT
+from tests.lab import page_cases
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_bom_and_crlf_read_as_usual(tab, learner, encoding):
+    tab.give(("\ufeff" + json.dumps(learner.data, indent=2).replace("\n", "\r\n")).encode(encoding))
+    assert (tab.step, tab.alert.inner_text()) == (5, "")
+
+
+def with_stages(pick):
+    return lambda data: data | {"stages": pick(*data["stages"])}
+
+
+def with_run(**changes):
+    return with_stages(lambda one, two: [one | {"runs": [one["runs"][0] | changes]}, two])
+
+
+WRONG_FILES = {
+    "It is empty": lambda data: b"\xef\xbb\xbf \r\n",
+    "cut off": lambda data: json.dumps(data).encode()[:900],
+    "JSON is damaged": lambda data: json.dumps(data).replace(",", "", 1).encode(),
+    "merge conflict": lambda data: b"{\n<<<<<<< HEAD\n=======\n>>>>>>> main\n}",
+    "not JSON": lambda data: b"<!doctype html>",
+    "not UTF-8": lambda data: b"\x89PNG\r\n",
+    "UTF-16 with a BOM": lambda data: json.dumps(data).encode("utf-16-le"),
+    "not the lab’s results": lambda data: b"[" * 100_000 + b"]" * 100_000,
+    "It is JSON, but": lambda data: {"schemaVersion": 1, "lab": "toy", "partial": False},
+    "one stage only": lambda data: {"schemaVersion": 1, "lab": "toy", "stage": "", "runs": []},
+    "schemaVersion 2": lambda data: data | {"schemaVersion": 2},
+    "schemaVersion is missing or not valid": lambda data: data | {"schemaVersion": "1"},
+    "another lab, “other”": lambda data: data | {"lab": "other"},
+    "toy-02-quadruple is missing": with_stages(lambda one, two: [one]),
+    "toy-capstone is missing": lambda data: data | {"capstone": None},
+    "toy-01-double appears twice": with_stages(lambda one, two: [one, two, one]),
+    "does not have, toy-03": with_stages(lambda one, two: [one, two, two | {"id": "toy-03"}]),
+    "stages[1].number": with_stages(lambda one, two: [one, two | {"number": 1}]),
+    "stages[1].id": with_stages(lambda one, two: [one, None]),
+    "stages[0].runs[0].tests": with_run(tests={"test": True}),
+    "stages[0].runs[0].inputs": with_run(inputs=None),
+    "stages[0].runs[0].level": with_run(level="__proto__"),
+}
+
+
+@pytest.mark.parametrize("cause", WRONG_FILES)
+def test_wrong_file_is_named_and_takes_earlier_results_away(tab, learner, cause):
+    tab.give(learner.data)
+    assert tab.step == 5
+    tab.give(WRONG_FILES[cause](learner.data))
+    assert cause in tab.alert.inner_text()
+    assert (tab.step, tab.page.locator("table").count()) == (3, 0)
+
+
+def test_huge_file_and_zip_are_refused_and_the_next_file_is_read(tab, learner, tmp_path):
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.truncate(16 * MIB + 1)
+    tab.pick("#results-input", tmp_path / "huge.json")
+    assert (tab.step, "too large" in tab.alert.inner_text()) == (1, True)
+    tab.give(b"PK\x03\x04", "submission.zip")
+    assert "zip archive" in tab.alert.inner_text()
+    tab.give(learner.data)
+    assert (tab.step, tab.alert.inner_text()) == (5, "")
+
+
+@pytest.mark.parametrize(
+    ("names", "step", "message"),
+    [
+        (["verification.json"], 5, ""),
+        (["work"], 1, "may be a folder"),
+        (["verification.json", "stages/course.toml"], 1, "Several files"),
+    ],
+)
+def test_dropping(tab, finished, names, step, message):
+    mouse = tab.page.context.new_cdp_session(tab.page)
+    data = {"items": [], "files": [str(finished / name) for name in names], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    tab.wait_until_read()
+    assert (tab.step, message in tab.alert.inner_text()) == (step, True)
+
+
+def test_folder_may_be_the_whole_lab_or_renamed_but_not_another(tab, learner):
+    learner.edit("work/01/drill/double.py", "* 2", "* 3")
+    tab.give(learner.data)
+    tab.give_folder(learner.root / "stages")
+    assert "Choose the folder named work" in tab.alert.inner_text()
+    tab.give_folder(learner.root)
+    assert tab.unpassed("own") == {"01 repair": "stale"}
+    tab.give(learner.data)
+    assert tab.unpassed("own") == {}, "new results must not meet an old view of the folder"
+    tab.give_folder((learner.root / "work").rename(learner.root / "作业"))
+    assert tab.unpassed("own") == {"01 repair": "stale"}
+
+
+def test_answers_over_the_labs_limit_are_not_read(tab, learner):
+    learner.edit(page_cases.NOTES, "Why?", "?" * TEXT_LIMIT)
+    tab.give(learner.data)
+    tab.give_folder(learner.root / "work")
+    assert tab.unpassed("own") == {"01 predict": "stale", "01 explain": "stale"}
+
+
+def test_text_from_the_file_stays_text(tab, learner):
+    markup = "<img src=x onerror=alert(1)><b>bold</b>"
+    run = learner.run("work")
+    run.update(problem=markup, tests={markup: "failed"}, inputs=run["inputs"] | {markup: ""})
+    learner.runs().append(run | {"variant": markup, "problem": "constructor"})
+    tab.give(learner.data, f"{markup[:12]}.json")
+    tab.cell("01", "build").click()
+    # As an input, a problem and a test, and as the variant and the test of the other run.
+    assert tab.details.inner_text().count(markup) == 5
+    assert tab.page.locator("img, b").count() == 0
+    tab.give(learner.data | {"lab": markup})
+    assert (markup in tab.alert.inner_text(), tab.page.locator("img, b").count()) == (True, 0)
+
+
+def test_record_with_very_many_tests_is_shown_in_part(tab, learner):
+    learner.run("work")["tests"] |= {f"test_{number}": "passed" for number in range(20_000)}
+    tab.give(learner.data)
+    tab.cell("01", "build").click()
+    expect(tab.details).to_contain_text("And 19803 more.")
+
+
+@pytest.fixture
+def listener():
+    """A server of our own on loopback, and the paths that it was asked for."""
+    asked = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+REQUESTS = """async (address) => {
+  const settled = (target) => new Promise((done) => (target.onload = target.onerror = done));
+  const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet" });
+  sheet.href = `${address}/style`;
+  await Promise.all([
+    fetch(`${address}/fetch`, { mode: "no-cors" }).catch(() => {}),
+    settled(Object.assign(new Image(), { src: `${address}/image` })),
+    settled(new WebSocket(`${address.replace("http", "ws")}/socket`)),
+    settled(document.head.appendChild(sheet)),
+  ]);
+}"""
+
+
+def test_policy_forbids_requests_that_a_page_without_it_makes(tab, listener, tmp_path):
+    address, asked = listener
+    tab.page.evaluate(REQUESTS, address)
+    assert asked == []
+
+    (tmp_path / "plain.html").write_text("<!doctype html>", encoding="utf-8")
+    tab.page.goto((tmp_path / "plain.html").as_uri())
+    tab.page.evaluate(REQUESTS, address)
+    assert set(asked) == {"/fetch", "/image", "/socket", "/style"}
+    tab.requests.clear()  # This test made them, not the page.
