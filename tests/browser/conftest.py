@@ -114,11 +114,14 @@ def shared_tab(browser, finished):
 
 @pytest.fixture
 def tab(shared_tab):
-    """A reloaded tab, which is quicker, for tests that need no profile of their own."""
-    shared_tab.page.evaluate("localStorage.clear()")
+    """A tab that is reset, which is quicker, for tests that need no profile of their own."""
     shared_tab.errors.clear()
     shared_tab.requests.clear()
-    shared_tab.page.goto(shared_tab.address)
+    shared_tab.page.evaluate(
+        """document.querySelector("dialog").close();
+           document.querySelector("[data-language=en]").click();
+           document.querySelector("#forget").click();"""
+    )
     yield shared_tab
     assert shared_tab.errors == []
     assert [url for url in shared_tab.requests if not url.startswith("file:")] == []

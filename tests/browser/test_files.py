@@ -80,6 +80,7 @@ def test_huge_file_and_zip_are_refused_and_the_next_file_is_read(tab, learner, t
     ],
 )
 def test_dropping(tab, finished, names, step, message):
+    tab.page.evaluate("document.body.ariaBusy = null")
     mouse = tab.page.context.new_cdp_session(tab.page)
     data = {"items": [], "files": [str(finished / name) for name in names], "dragOperationsMask": 1}
     for kind in ("dragEnter", "dragOver", "drop"):
@@ -158,8 +159,9 @@ REQUESTS = """async (address) => {
 }"""
 
 
-def test_policy_forbids_requests_that_a_page_without_it_makes(tab, listener, tmp_path):
+def test_policy_forbids_requests_that_a_page_without_it_makes(open_page, listener, tmp_path):
     address, asked = listener
+    tab = open_page()
     tab.page.evaluate(REQUESTS, address)
     assert asked == []
 

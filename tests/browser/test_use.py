@@ -101,7 +101,9 @@ def test_extra_run_is_shown_with_its_own_level(tab, learner):
     expect(runs).to_contain_text(["offline", "integration"])
 
 
-def test_keyboard_alone_picks_a_file_and_opens_a_cell(tab, finished):
+def test_keyboard_alone_picks_a_file_and_opens_a_cell(open_page, finished):
+    tab = open_page()
+
     def tab_to(target):
         for _ in range(20):
             tab.page.keyboard.press("Tab")
