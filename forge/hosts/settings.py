@@ -14,7 +14,7 @@ Code = Literal[
 ]
 
 _LARGEST = 2**20
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
 # No argument makes one of these write. `git diff` is not among them: it has `--output`.
 _ONLY_READS = re.compile(r"(ls|cat|echo|pwd|head|tail|wc|grep|git status)([ :][^;&|`$<>\n]*)?")
 

@@ -11,8 +11,8 @@ from forge.hosts.host import Draft
 from forge.skills.frontmatter import read_document
 from forge.skills.render import render_document
 
-_FIELD = re.compile(r"(?m)^(?:[^\S\n]|\ufeff)*+([\w-]++)(?:[^\S\n]|\ufeff)*+:(.*)")
-_BLOCK = re.compile(r"(?m)^([\w-]++:) *+[|>][-+]? *+$((?:\n(?: .*)?$)*+)")
+_FIELD = re.compile(r"(?m)^[^\S\n]*([\w-]+)[^\S\n]*:(.*)")
+_BLOCK = re.compile(r"(?m)^([\w-]+:) *[|>][-+]? *$((?:\n(?: .*)?$)*)")
 _PUNCTUATION = re.compile(r"""[\s"'\\]""")
 
 
@@ -33,7 +33,7 @@ def note_misreadings(draft: Draft) -> None:
 
 def _hides_an_agent(draft: Draft, text: str) -> bool:
     """Tell whether the engine may see a forked agent other than the one shown for consent."""
-    lines = _FIELD.findall(text)
+    lines = _FIELD.findall(text.replace("\ufeff", " "))  # JavaScript trims it as a space.
     if not any(key == "context" and "fork" in value.lower() for key, value in lines):
         return False
     agents = [value for key, value in lines if key == "agent"]

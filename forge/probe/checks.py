@@ -96,4 +96,4 @@ def removed(name: str, pieces: list[str], after: Sight, discovery: Check) -> Che
         return Check("removed", "blocked", "It was not discovered in the first place.")
     if WITNESS not in after.found + after.offered:
         return Check("removed", "blocked", _NO_WITNESS)
-    return Check("removed", "pass", "After removal it is not listed, and does not start.")
+    return Check("removed", "pass", "After removal it is neither listed nor sent.")

@@ -1,4 +1,4 @@
-"""The namespaces that the host programs run in."""
+"""The namespaces and scratch folders that the host programs run in."""
 
 import os
 import socket
@@ -10,6 +10,7 @@ import pytest
 from forge.probe.isolation import call_apart
 from tests.probe.conftest import LINGER, python_job, running, scratch
 from tests.probe.test_isolation import check_job_ends_with_its_caller
+from tests.real_hosts.conftest import on, write
 
 __all__ = ["scratch"]
 
@@ -43,3 +44,16 @@ print(subprocess.Popen([sys.executable, *sys.argv[1:]], start_new_session={detac
 
 def test_no_process_outlives_a_killed_caller(scratch, isolation):
     check_job_ends_with_its_caller(scratch, isolation)
+
+
+@on()
+def test_a_real_home_above_the_scratch_folder_does_not_reach_the_model(host, tmp_path):
+    """On Windows the temporary folder lies in the user's home."""
+    for name in ("AGENTS.md", "CLAUDE.md", "CODEBUDDY.md"):
+        for folder in (tmp_path, tmp_path / host.own):
+            write(folder / name, "A private note.")
+    host.copy(name="private", to=tmp_path / host.own / "skills/private")
+    host.copy()
+    transcript = host.run()
+    assert {"demo", "private"} & set(host.driver.offered(transcript)) == {"demo"}
+    assert "A private note." not in transcript.text

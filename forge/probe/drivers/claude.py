@@ -15,6 +15,7 @@ from forge.probe.turn import Json, Transcript, Turn
 _SWITCHES = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS",  # It would seek them in every parent folder.
     "DISABLE_TELEMETRY",
     "DISABLE_ERROR_REPORTING",
     "DISABLE_AUTOUPDATER",

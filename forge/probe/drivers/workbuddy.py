@@ -21,6 +21,7 @@ _SWITCHES = (
     "CODEBUDDY_SKIP_BUILTIN_MARKETPLACE",
     "CODEBUDDY_DISABLE_AUTO_MEMORY",
     "CODEBUDDY_DISABLE_HOT_RELOAD",
+    "CODEBUDDY_DISABLE_SYSTEM_REMINDER_MD",  # It would send the notes of every parent folder.
 )
 _FLAGS = ("--model", "scripted", "--output-format", "stream-json")
 _FOLDER = ".workbuddy"
