@@ -50,19 +50,18 @@ def deciding_runs(stage: Stage, step: Step) -> dict[str, Verdict]:
 
 def has_passed(stage: Stage, step: Step, runs: Sequence[Run]) -> bool:
     """Judge the recorded outcomes again. A record that contradicts itself counts for nothing."""
-    by_variant = {run.variant: run for run in runs}
     needed = deciding_runs(stage, step)
-    if not needed.keys() <= by_variant.keys():
+    recorded = [run for run in runs if run.variant in needed]
+    if sorted(run.variant for run in recorded) != sorted(needed):
         return False
-    listed = {
-        "build": stage.tests,
-        "repair": stage.tests,
-        "transfer": tuple(by_variant[next(iter(needed))].tests),
-    }.get(step, (answers.ANSWERED,))
+    is_answer = step in answers.ANSWER_STEPS
+    listed = (answers.ANSWERED,) if is_answer else stage.tests
+    if step == "transfer":  # The learner names these tests, and each run must have them all.
+        listed = tuple(recorded[0].tests)
     return all(
-        run.verdict == judge(listed, run.tests, run.problem) == needed[run.variant]
-        for run in runs
-        if run.variant in needed
+        run.verdict == run.expected == judge(listed, run.tests, run.problem) == needed[run.variant]
+        and run.level == ("static" if is_answer else "offline")
+        for run in recorded
     )
 
 

@@ -13,12 +13,12 @@ from forge.lab.attempt import FIRST_RUN, Attempt, check_work
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.files import MIB, TEXT_LIMIT
-from forge.lab.formats import Run, Step, Verification
+from forge.lab.formats import Step, Verification
 from forge.lab.grading.hidden import Hidden
 from forge.lab.grading.intake import take
 from forge.lab.grading.roster import Entry
 from forge.lab.layout import VERIFICATION_FILE
-from forge.lab.progress import has_passed
+from forge.lab.progress import deciding_runs
 from forge.lab.runner.pool import Pool
 from forge.lab.verifier import verify
 
@@ -94,11 +94,11 @@ def _examine(
     for attempt in attempts:
         stage = attempt.stage
         stages[stage.key] = found = _open_findings(course, attempt)
+        claimed = _claimed_verdicts(as_submitted, stage)
         found.overclaimed = [
             step
             for step in stage.steps
-            if not attempt.has_passed(step)
-            and any(has_passed(stage, step, runs) for runs in _claims(as_submitted, stage))
+            if deciding_runs(stage, step).items() <= claimed and not attempt.has_passed(step)
         ]
         if stage.key in hidden:
             _add_hidden(course, stage, hidden[stage.key], found, pool)
@@ -163,18 +163,17 @@ def _add_hidden(
 _HIDDEN_STEPS: tuple[Step, Step] = ("build", "transfer")
 
 
-def _claims(as_submitted: Course, stage: Stage) -> list[list[Run]]:
-    """The runs that the submission says it had, from each file that can be read."""
-    claims = []
+def _claimed_verdicts(as_submitted: Course, stage: Stage) -> set[tuple[str, str]]:
+    """Each variant with the verdict that the submission gives it, in any file that can be read."""
+    runs = []
     with contextlib.suppress(LabError):
-        claims.append(evidence.read_runs(as_submitted, stage.folder, "work"))
+        runs += evidence.read_runs(as_submitted, stage.folder, "work")
     with contextlib.suppress(LabError):
         whole = as_submitted.load(Verification, VERIFICATION_FILE)
-        wanted = evidence.stage_id(as_submitted, stage.folder)
-        claims += [
-            part.runs for part in (*whole.stages, whole.capstone) if part and part.id == wanted
-        ]
-    return claims
+        for part in (*whole.stages, whole.capstone):
+            if part and part.id == evidence.stage_id(as_submitted, stage.folder):
+                runs += part.runs
+    return {(run.variant, run.verdict) for run in runs}
 
 
 def _is_copy(course: Course, stage: Stage) -> bool:

@@ -11,7 +11,8 @@ const COURSE = {
     "explain"
   ],
   "introductions": {
-    "en": "stages/README.md"
+    "en": "stages/README.md",
+    "zh": "stages/README.zh.md"
   },
   "stages": [
     {
@@ -23,6 +24,10 @@ const COURSE = {
         "en": {
           "title": "What a skill needs",
           "file": "stages/01-canonical-capability-model/README.md"
+        },
+        "zh": {
+          "title": "技能需要什么",
+          "file": "stages/01-canonical-capability-model/README.zh.md"
         }
       },
       "steps": [
@@ -425,6 +430,10 @@ const COURSE = {
         "en": {
           "title": "The Codex adapter",
           "file": "stages/02-codex-adapter/README.md"
+        },
+        "zh": {
+          "title": "Codex 适配器",
+          "file": "stages/02-codex-adapter/README.zh.md"
         }
       },
       "steps": [
@@ -839,6 +848,10 @@ const COURSE = {
         "en": {
           "title": "The Claude Code adapter",
           "file": "stages/03-claude-code-adapter/README.md"
+        },
+        "zh": {
+          "title": "Claude Code 适配器",
+          "file": "stages/03-claude-code-adapter/README.zh.md"
         }
       },
       "steps": [
@@ -1252,6 +1265,10 @@ const COURSE = {
         "en": {
           "title": "The WorkBuddy adapter",
           "file": "stages/04-workbuddy-adapter/README.md"
+        },
+        "zh": {
+          "title": "WorkBuddy 适配器",
+          "file": "stages/04-workbuddy-adapter/README.zh.md"
         }
       },
       "steps": [
@@ -1666,6 +1683,10 @@ const COURSE = {
         "en": {
           "title": "One record for every host",
           "file": "stages/05-normalized-platform-config/README.md"
+        },
+        "zh": {
+          "title": "各宿主通用的记录",
+          "file": "stages/05-normalized-platform-config/README.zh.md"
         }
       },
       "steps": [
@@ -2092,6 +2113,10 @@ const COURSE = {
         "en": {
           "title": "Reporting what is lost",
           "file": "stages/06-compatibility-loss-report/README.md"
+        },
+        "zh": {
+          "title": "把损失说清楚",
+          "file": "stages/06-compatibility-loss-report/README.zh.md"
         }
       },
       "steps": [
@@ -2492,6 +2517,10 @@ const COURSE = {
         "en": {
           "title": "The conformance gate",
           "file": "stages/07-adapter-conformance-suite/README.md"
+        },
+        "zh": {
+          "title": "合规门禁",
+          "file": "stages/07-adapter-conformance-suite/README.zh.md"
         }
       },
       "steps": [
@@ -2937,6 +2966,121 @@ const COURSE = {
         "stages/07-adapter-conformance-suite/starter/conformance.py": "aa36c65598638b06ce5745c7956ae7cb81225b040508876d2fbe2f9657a57b86",
         "stages/07-adapter-conformance-suite/tests/test_stage.py": "23e172c429c643accc9775c04c5117915f14f20590bacb0701130df0ca035cb5",
         "stages/07-adapter-conformance-suite/transfer/answer.py": "4e2b4ef09c46c7c9b86dd79a5026560f1da0c64250f8aa6477b35d1f741f5fc7"
+      }
+    },
+    {
+      "id": "platform-adapters-capstone",
+      "key": "capstone",
+      "command": "nox -s capstone",
+      "lessons": {
+        "en": {
+          "title": "Capstone: One skill, three hosts",
+          "file": "stages/capstone/README.md"
+        },
+        "zh": {
+          "title": "综合实战：一个技能，三个宿主",
+          "file": "stages/capstone/README.zh.md"
+        }
+      },
+      "steps": [
+        {
+          "name": "build",
+          "required": true,
+          "file": "work/",
+          "runs": [
+            {
+              "variant": "work",
+              "expected": "pass",
+              "level": "offline",
+              "tests": [
+                "test_skill_goes_to_all_three_hosts",
+                "test_writer_may_write_but_approves_nothing_in_advance",
+                "test_removal_leaves_nothing_of_the_skill",
+                "test_read_only_skill_stays_read_only",
+                "test_need_that_no_host_meets_is_refused",
+                "test_tools_beyond_the_declared_needs_are_withheld",
+                "test_consent_cannot_widen_a_skill_past_its_contract"
+              ],
+              "own": [
+                "work/01/capabilities.py",
+                "work/02/codex.py",
+                "work/03/claude.py",
+                "work/04/workbuddy.py",
+                "work/05/config.py",
+                "work/06/compatibility.py",
+                "work/07/conformance.py"
+              ],
+              "inputs": [
+                "engine",
+                "fixtures/scenarios/music-release.json",
+                "fixtures/scenarios/office-research.json",
+                "fixtures/scenarios/software-delivery.json",
+                "fixtures/skills/eager-reader/SKILL.md",
+                "fixtures/skills/report-reader/SKILL.md",
+                "fixtures/skills/table-cleaner/SKILL.md",
+                "forge/skills/bundled/requirement-extractor/SKILL.md",
+                "rules",
+                "stages/capstone/tests/test_stage.py"
+              ]
+            }
+          ]
+        }
+      ],
+      "contract": [
+        {
+          "variant": "solution",
+          "expected": "pass",
+          "level": "offline",
+          "tests": [
+            "test_skill_goes_to_all_three_hosts",
+            "test_writer_may_write_but_approves_nothing_in_advance",
+            "test_removal_leaves_nothing_of_the_skill",
+            "test_read_only_skill_stays_read_only",
+            "test_need_that_no_host_meets_is_refused",
+            "test_tools_beyond_the_declared_needs_are_withheld",
+            "test_consent_cannot_widen_a_skill_past_its_contract"
+          ],
+          "own": [],
+          "inputs": [
+            "engine",
+            "fixtures/scenarios/music-release.json",
+            "fixtures/scenarios/office-research.json",
+            "fixtures/scenarios/software-delivery.json",
+            "fixtures/skills/eager-reader/SKILL.md",
+            "fixtures/skills/report-reader/SKILL.md",
+            "fixtures/skills/table-cleaner/SKILL.md",
+            "forge/skills/bundled/requirement-extractor/SKILL.md",
+            "rules",
+            "stages/01-canonical-capability-model/solution/capabilities.py",
+            "stages/02-codex-adapter/solution/codex.py",
+            "stages/03-claude-code-adapter/solution/claude.py",
+            "stages/04-workbuddy-adapter/solution/workbuddy.py",
+            "stages/05-normalized-platform-config/solution/config.py",
+            "stages/06-compatibility-loss-report/solution/compatibility.py",
+            "stages/07-adapter-conformance-suite/solution/conformance.py",
+            "stages/capstone/tests/test_stage.py"
+          ]
+        }
+      ],
+      "importable": [],
+      "hashes": {
+        "engine": "6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b",
+        "fixtures/scenarios/music-release.json": "20307dec800838f28a3794bfa86e1169d2bb558835454ca00690d5a2dacd6130",
+        "fixtures/scenarios/office-research.json": "820d0d5f155f8a054e12c9f66685567efb879b6c63669c0c9d16629e7385b4aa",
+        "fixtures/scenarios/software-delivery.json": "e97245d3037f5e077359595105228d255eb39d8468c14a6e223cb8114be654e9",
+        "fixtures/skills/eager-reader/SKILL.md": "bf07861520edccf28b10ccf107137f027e47ae9e28fc23c5a12abcc2c4c34c18",
+        "fixtures/skills/report-reader/SKILL.md": "fa8fd61390e0853b3542b829b38eeb672d2468771812fd051e898177f0f7b1a2",
+        "fixtures/skills/table-cleaner/SKILL.md": "45f7490b18d533b7378adf437dc8013310e67a7b3fe33105271bc4a5e1e6a96c",
+        "forge/skills/bundled/requirement-extractor/SKILL.md": "811e139bd701a40f00c4b0d19c0f8ca12d24b060cb482fad0731820d483132e5",
+        "rules": "00372bc4212707a50de5b2f539b8da15afe97a9e13ea6a937a84801ab637103c",
+        "stages/01-canonical-capability-model/solution/capabilities.py": "ce78d485b4ff2af6ad26c2e255461ee9bd5dd9ebfaa633a7d227896ae623cee6",
+        "stages/02-codex-adapter/solution/codex.py": "a15e6a677007c1ec3e6c363063adb74be30fdc5716385771de984c2ae958f43e",
+        "stages/03-claude-code-adapter/solution/claude.py": "e4001703a0ab7d2b12a44dfe28b3f1dd600eb8c6a4080a18a4c8cd290850670a",
+        "stages/04-workbuddy-adapter/solution/workbuddy.py": "8ae168625d09382f437b1b232fa31d98f0b79f10271a4ef5c146b37e8f640435",
+        "stages/05-normalized-platform-config/solution/config.py": "e1298d7c2cf559324887749a11a530e82fd4ae3ea8b602c2ee22e595a0f8bf64",
+        "stages/06-compatibility-loss-report/solution/compatibility.py": "86b02a49cfa246ed2781cfa7255ebd53af2767fd0d35a012f45992e9b016d560",
+        "stages/07-adapter-conformance-suite/solution/conformance.py": "1f16ebddf849992201ad83783b479852d3e230dd34f9c1f86c7679812a03ea50",
+        "stages/capstone/tests/test_stage.py": "ecb624b06d2c3c73320516e840611a6dafa284f8da3b594fbd80f85229f05ffa"
       }
     }
   ]

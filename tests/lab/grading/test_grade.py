@@ -48,6 +48,15 @@ def test_evidence_and_tests_in_a_submission_are_not_believed(lab, room):
     assert "<td>02</td><td>zero-is-one</td><td>1</td>" in report
 
 
+def test_verdict_edited_by_hand_is_reported_as_a_claim(lab, room):
+    lab.run("reset", "01")
+    lab.run("stage", "01")
+    lab.edit("evidence/toy/01-double/work.json", '"verdict": "fail"', '"verdict": "pass"')
+    room.submit("a")
+    room.grade()
+    assert "<td>a</td><td>01 build</td>" in room.read("report.html")
+
+
 def test_copy_of_the_solution_is_seen_through_comments(room):
     work = room.submit("a")
     toy.write(work / "01/double.py", 'def double(number):\n  "Mine."\n  return (number*2)  # mine')
