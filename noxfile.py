@@ -20,8 +20,6 @@ except ModuleNotFoundError:
 nox.needs_version = ">=2025.2.9"
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["course"]
-# The lab does not use uv, and nox's remark that it is missing reads like a fault.
-logging.getLogger("nox").addFilter(lambda record: record.msg != "uv binary not found.")
 
 ROOT = Path(__file__).resolve().parent
 
@@ -40,6 +38,13 @@ LAB_COMMANDS = {
     "grade": "Grade a class: nox -s grade -- DIR --out DIR",
     "fault": "Make a fault from an edited solution: nox -s fault -- 03 FILE --id ID",
 }
+
+
+def suit_newcomers(record: logging.LogRecord) -> bool:
+    """Give the fix for `nox -s hint 03`, and drop a remark on uv that reads like a fault."""
+    if str(record.msg).startswith("Sessions not found"):
+        record.msg = f"{record.msg}. nox -l lists them. Arguments go after --: nox -s hint -- 03"
+    return record.msg != "uv binary not found."
 
 
 def read_toml(name: str) -> dict[str, Any]:
@@ -104,6 +109,7 @@ def add_lab_session(name: str, summary: str, *command: str) -> None:
     nox.session(name=name)(session)
 
 
+logging.getLogger("nox").addFilter(suit_newcomers)
 for name, summary in LAB_COMMANDS.items():
     add_lab_session(name, summary, name)
 for folder in read_toml("stages/course.toml").get("stages", []):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from forge.lab import answers, workspace
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
-from forge.lab.formats import Run, State, Step, Verdict
+from forge.lab.formats import Level, Run, State, Step, Verdict
 from forge.lab.trials import make_trial, own_test_variants
 from forge.lab.verdict import judge
 
@@ -48,19 +48,22 @@ def deciding_runs(stage: Stage, step: Step) -> dict[str, Verdict]:
     return {{"build": "work", "repair": "drill"}.get(step, step): "pass"}
 
 
+def level_of(step: Step) -> Level:
+    return "static" if step in answers.ANSWER_STEPS else "offline"
+
+
 def has_passed(stage: Stage, step: Step, runs: Sequence[Run]) -> bool:
     """Judge the recorded outcomes again. A record that contradicts itself counts for nothing."""
     needed = deciding_runs(stage, step)
     recorded = [run for run in runs if run.variant in needed]
     if sorted(run.variant for run in recorded) != sorted(needed):
         return False
-    is_answer = step in answers.ANSWER_STEPS
-    listed = (answers.ANSWERED,) if is_answer else stage.tests
+    listed = (answers.ANSWERED,) if step in answers.ANSWER_STEPS else stage.tests
     if step == "transfer":  # The learner names these tests, and each run must have them all.
         listed = tuple(recorded[0].tests)
     return all(
         run.verdict == run.expected == judge(listed, run.tests, run.problem) == needed[run.variant]
-        and run.level == ("static" if is_answer else "offline")
+        and run.level == level_of(step)
         for run in recorded
     )
 

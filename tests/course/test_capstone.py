@@ -43,4 +43,4 @@ def test_learner_passes_it_and_missing_hosts_are_no_pass(download):
     # Not through nox, which would install the hosts. This environment does not have them.
     done = python(download, "-m", "forge.lab", "capstone", "--hosts")
     assert (done.returncode, "blocked" in done.stdout) == (1, True)
-    assert "Not reached: integration" in nox(download, "-s", "status").stdout
+    assert "Evidence levels: offline." in nox(download, "-s", "status").stdout

@@ -61,6 +61,10 @@ def test_every_stage_has_a_session_and_at_least_four_faults():
         assert len(stage.faults) >= 4
 
 
+def test_forgotten_dashes_get_the_fix():
+    assert "nox -s hint -- 03" in nox(ROOT, "-s", "hint", "03").stderr
+
+
 @pytest.mark.parametrize(
     ("options", "code", "said"),
     [

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -75,6 +76,14 @@ class Lab:
             self.run("inject", folder)
             self.write(f"{work}/drill/{name}.py", solution)
             self.write(f"{work}/test_mine.py", self.read(f"stages/{folder}/transfer/answer.py"))
+
+
+@pytest.fixture
+def interruptible():
+    """A background job ignores Ctrl-C, and so would each process that it starts."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(scope="session")

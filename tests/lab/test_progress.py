@@ -37,6 +37,15 @@ def test_course_says_which_steps_are_required(lab):
     assert not lab.status()["stages"][0]["done"]
 
 
+def test_status_names_only_the_levels_that_passed_steps_reach(lab):
+    lab.run("stage", "01")
+    assert "Evidence levels: none yet." in lab.run("status").text
+    lab.write("work/01/double.py", toy.DOUBLE)
+    lab.run("stage", "01")
+    levels = "Evidence levels: offline. Not reached: static, integration, behaviour, review."
+    assert levels in lab.run("status").text
+
+
 def test_any_stage_may_be_tried_first(lab):
     lab.run("stage", "02")
     assert lab.status()["next"] == "nox -s stage-02"

@@ -135,6 +135,7 @@ def test_no_process_is_left_behind(lab, tmp_path, own_session):
 
 
 @posix_only
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_stopping_the_lab_stops_the_code_under_test(lab, tmp_path, eventually, how):
     lab.edit("stages/course.toml", "time_limit = 10", "time_limit = 600")

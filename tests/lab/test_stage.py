@@ -158,9 +158,15 @@ def test_own_tests_may_use_classes_fixtures_and_parameters(lab):
 
         class TestSigns:
             @pytest.mark.parametrize("number", [1, -1], ids=["a::b", "c[d]"])
-            def test_符号(self, number, tmp_path, capsys, monkeypatch):
+            def test_符号(self, number, tmp_path, tmpdir, capsys, caplog, monkeypatch):
                 assert double(number) == number + number
         """,
     )
     assert lab.run("stage", "01").code == 0
     assert lab.runs()["mine:fault:sign-lost"]["tests"] == {"TestSigns::test_符号": "failed"}
+
+
+def test_argument_that_is_no_fixture_is_named(lab):
+    lab.write("work/01/double.py", toy.DOUBLE)
+    lab.write("work/01/test_mine.py", toy.OWN_TESTS.replace("test_mine()", "test_mine(number)"))
+    assert "No fixture is named number." in lab.run("stage", "01").text

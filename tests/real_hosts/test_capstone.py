@@ -17,7 +17,7 @@ def test_capstone_adds_integration_evidence_until_a_module_changes(tmp_path):
     run = json.loads((lab / "verification.json").read_bytes())["capstone"]["runs"][-1]
     assert (run["variant"], run["verdict"], run["level"]) == ("work:hosts", "pass", "integration")
     assert set(run["observed"]) == {"skill", "codex", "claude-code", "workbuddy"}
-    assert "Not reached: behaviour" in nox(lab, "-s", "status").stdout
+    assert "Evidence levels: offline, integration." in nox(lab, "-s", "status").stdout
     with (lab / "work/02/codex.py").open("a", encoding="utf-8") as module:
         module.write("# changed\n")
-    assert "Not reached: integration" in nox(lab, "-s", "status").stdout
+    assert "Evidence levels: offline." in nox(lab, "-s", "status").stdout

@@ -37,7 +37,8 @@ def command(submissions: Path, out: Path, hidden: Path | None, waivers: Path | N
     with Pool(offline=True) as pool:
         pool.warm(cores())
         # All that the instructor may have to mend is read before the long part.
-        entries = find_submissions(submissions, filter(None, (out, hidden)))
+        roster = find_submissions(submissions, filter(None, (out, hidden)))
+        entries = roster.entries
         waived = read_waivers(course, waivers, [e.learner for e in entries]) if waivers else {}
         review.read_reviews(course, out)
         unseen = load_hidden(course, hidden, pool) if hidden else {}
@@ -54,6 +55,8 @@ def command(submissions: Path, out: Path, hidden: Path | None, waivers: Path | N
     for each in findings:
         if each.error:
             say(f"Scored 0, {each.learner}: {each.error}")
+    for name in roster.loose_files:
+        say(f"Passed over, {name}: it is no zip and no folder.")
     if backup:
         say(f"The earlier grades.csv is kept as {backup.name}.")
     if pending := sum(mark.state == "pending" for grade in grades for mark in grade.marks):

@@ -1,12 +1,14 @@
 """`nox -s status`: stages against steps, and the one command to run next."""
 
+from typing import get_args
+
 import click
 
 from forge.lab.answers import ANSWER_STEPS
 from forge.lab.commands.common import host_runs, open_course, progress_of, say, say_next, table_row
 from forge.lab.course import Course
-from forge.lab.formats import StageStatus, Status, Step, StepStatus
-from forge.lab.progress import Advice, StageProgress, advice_for_course
+from forge.lab.formats import Level, StageStatus, Status, Step, StepStatus
+from forge.lab.progress import Advice, StageProgress, advice_for_course, level_of
 
 _INPUT_NAMES = {"engine": "the engine's rules", "rules": "the stage's rules"}
 
@@ -30,10 +32,7 @@ def command(as_json: bool) -> None:
         say(table_row([progress.stage.folder, *cells], widths))
     done = sum(not progress.missing for progress in stages)
     say(f"\n{done} of {len(stages)} done. A stage needs the steps marked *.")
-    if host_runs(course):
-        say("Evidence levels: static, offline, integration. Not reached: behaviour, review.")
-    else:
-        say("Evidence levels: static, offline. Not reached: integration, behaviour, review.")
+    say(_levels(course, stages))
     for progress in stages:
         for step, found in progress.steps.items():
             if found.changed:
@@ -42,6 +41,15 @@ def command(as_json: bool) -> None:
                 say(f"{stage.key} {step} is stale: {names} changed. Check it: {stage.command}")
     say()
     say_next(advice)
+
+
+def _levels(course: Course, stages: list[StageProgress]) -> str:
+    reached = {run.level for run in host_runs(course)} | {
+        level_of(step) for stage in stages for step in stage.steps if stage.state(step) == "passed"
+    }
+    shown = ", ".join(level for level in get_args(Level) if level in reached)
+    others = ", ".join(level for level in get_args(Level) if level not in reached)
+    return f"Evidence levels: {shown or 'none yet'}. Not reached: {others}."
 
 
 def _cell(progress: StageProgress, step: Step) -> str:

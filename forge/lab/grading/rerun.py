@@ -22,6 +22,9 @@ from forge.lab.progress import deciding_runs
 from forge.lab.runner.pool import Pool
 from forge.lab.verifier import verify
 
+_HIDDEN_STEPS: tuple[Step, Step] = ("build", "transfer")
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
+
 
 @dataclass
 class StepFindings:
@@ -160,9 +163,6 @@ def _add_hidden(
             found.missed_faults += [] if is_caught else [f"{name} (hidden)"]
 
 
-_HIDDEN_STEPS: tuple[Step, Step] = ("build", "transfer")
-
-
 def _claimed_verdicts(as_submitted: Course, stage: Stage) -> set[tuple[str, str]]:
     """Each variant with the verdict that the submission gives it, in any file that can be read."""
     runs = []
@@ -185,8 +185,6 @@ def _code(text: str) -> str:
     """A module's code without its comments, docstrings and layout."""
     tree = audit.parse(text) or ast.Module([], [])
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
             del node.body[0]
     return ast.dump(tree)

@@ -25,12 +25,20 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Roster:
+    """`loose_files` lie among the submissions but are none. A learner may have handed one in."""
+
+    entries: list[Entry]
+    loose_files: list[str]
+
+
+@dataclass(frozen=True)
 class _Find:
     path: Path
     owner: Path  # The topmost file or folder that holds this submission and no other.
 
 
-def find_submissions(top: Path, leave_out: Iterable[Path]) -> list[Entry]:
+def find_submissions(top: Path, leave_out: Iterable[Path]) -> Roster:
     top = top.resolve()
     finds = _search(top, {path.resolve() for path in leave_out}, depth=0)
     if not finds:
@@ -43,7 +51,17 @@ def find_submissions(top: Path, leave_out: Iterable[Path]) -> list[Entry]:
             name = find.owner.relative_to(top).as_posix()
         # A name from another system may hold bytes that are no text here.
         entries.append(Entry(name.encode(errors="backslashreplace").decode(), find.path))
-    return sorted(entries, key=lambda entry: entry.learner)
+    return Roster(sorted(entries, key=lambda entry: entry.learner), _loose_files(top, finds))
+
+
+def _loose_files(top: Path, finds: list[_Find]) -> list[str]:
+    owners = {find.owner for find in finds}
+    return sorted(
+        path.relative_to(top).as_posix()
+        for folder in {owner.parent for owner in owners - {top}}
+        for path in folder.iterdir()
+        if path.is_file() and path not in owners and not path.name.startswith(_LITTER)
+    )
 
 
 def _search(folder: Path, leave_out: set[Path], depth: int) -> list[_Find]:

@@ -24,7 +24,6 @@ _UNUSED_PLUGINS = (
     "doctest",
     "faulthandler",
     "junitxml",
-    "legacypath",
     "pastebin",
     "setuponly",
     "setupplan",
@@ -37,7 +36,7 @@ _UNUSED_PLUGINS = (
 
 def preload() -> None:
     """Import, once in the worker, what each child would otherwise import for itself."""
-    plugins = ("_argcomplete", "helpconfig", "skipping", "unittest", "warnings")
+    plugins = ("_argcomplete", "helpconfig", "legacypath", "skipping", "unittest", "warnings")
     for name in ("difflib", "readline", "resource", "unittest", *(f"_pytest.{p}" for p in plugins)):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)

@@ -171,6 +171,8 @@ def _innermost(error: BaseException, sources: dict[str, Source]) -> str:
 
 
 def _message(error: BaseException) -> str:
+    if isinstance(error, pytest.FixtureLookupError):
+        return f"No fixture is named {error.argname}. Define it, or remove that argument."
     try:
         return str(error)[:_LONGEST_MESSAGE]
     except Exception:

@@ -3,19 +3,19 @@
 from pathlib import Path
 
 import pytest
-from forge.probe.isolation import IsolationError, find_isolation
-from forge.probe.programs import DRIVERS, find_program, install_command
-from forge.probe.run import probe_skill
 
 import forge
 from forge.lab.errors import BlockedError
+from forge.probe.isolation import IsolationError, find_isolation
+from forge.probe.programs import DRIVERS, find_program, install_command
+from forge.probe.run import probe_skill
 from forge.skills.sources import open_skills
 
 SKILL = Path(forge.__file__).parent / "skills/bundled/requirement-extractor"
 
 
 @pytest.fixture
-def outcome_on(record_property):
+def outcome_on(request):
     def probe(host):
         if not find_program(DRIVERS[host]):
             raise BlockedError(f"{host} is not installed. Run: {install_command(DRIVERS[host])}")
@@ -28,8 +28,7 @@ def outcome_on(record_property):
         with open_skills(str(SKILL)) as skills:
             result = probe_skill(next(iter(skills)), isolation, [host])
         found = result.hosts[host]
-        record_property("skill", result.digest)
-        record_property(host, found.version)
+        request.node.user_properties += [("skill", result.digest), (host, found.version)]
         unmet = [
             f"{check.name}: {check.detail}" for check in found.checks if check.outcome != "pass"
         ]

@@ -11,6 +11,15 @@ HIDDEN_TEST = "from sums.double import double\n\ndef test_secret():\n    assert 
 WRONG_AT_77 = "def double(n):\n    assert n != 77, 'saw 77'\n    return n * 2\n"
 
 
+def test_file_that_is_no_submission_is_named(room):
+    room.submit("a")
+    for name in ("b_essay.docx", ".DS_Store", "a/notes.txt"):
+        toy.write(room.inbox / name, "")
+    said = [line for line in room.grade().text.splitlines() if line.startswith("Passed over")]
+    assert said == ["Passed over, b_essay.docx: it is no zip and no folder."]
+    assert list(room.scores()) == ["a"]
+
+
 def test_delivered_zip_and_folder_get_the_same_points(lab, room):
     lab.run("quiz", "01", "--answer", "A")
     lab.run("deliver")

@@ -46,7 +46,7 @@ def taken(tmp_path, archive):
 def test_learners_are_named_as_their_platform_names_them(tmp_path, files, learners):
     for name in files:
         toy.write(tmp_path / name, "")
-    found = [entry.learner for entry in find_submissions(tmp_path, [])]
+    found = [entry.learner for entry in find_submissions(tmp_path, []).entries]
     assert found == (learners or ["submission_101", "submission_102"])
 
 
