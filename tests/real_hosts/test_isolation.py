@@ -10,7 +10,7 @@ import pytest
 from forge.probe.isolation import call_apart
 from tests.probe.conftest import LINGER, python_job, running, scratch
 from tests.probe.test_isolation import check_job_ends_with_its_caller
-from tests.real_hosts.conftest import on, write
+from tests.real_hosts.conftest import WORKBUDDY, on, write
 
 __all__ = ["scratch"]
 
@@ -57,3 +57,9 @@ def test_a_real_home_above_the_scratch_folder_does_not_reach_the_model(host, tmp
     transcript = host.run()
     assert {"demo", "private"} & set(host.driver.offered(transcript)) == {"demo"}
     assert "A private note." not in transcript.text
+
+
+@on(WORKBUDDY)
+def test_the_tracer_that_can_end_a_run_is_off(host):
+    assert host.run().requests
+    assert not (host.home / host.own / "traces").exists()

@@ -22,6 +22,9 @@ _SWITCHES = (
     "CODEBUDDY_DISABLE_AUTO_MEMORY",
     "CODEBUDDY_DISABLE_HOT_RELOAD",
     "CODEBUDDY_DISABLE_SYSTEM_REMINDER_MD",  # It would send the notes of every parent folder.
+    # Its clean-up can delete the folder that its tracer has just made, which ends the run.
+    "CODEBUDDY_DISABLE_SESSION_HISTORY_CLEANUP",
+    "CODEBUDDY_DISABLE_TRACE_COLLECTOR",
 )
 _FLAGS = ("--model", "scripted", "--output-format", "stream-json")
 _FOLDER = ".workbuddy"
