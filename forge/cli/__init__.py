@@ -4,6 +4,8 @@ import importlib
 
 import click
 
+from forge import __version__
+
 __all__ = ["main"]
 
 _COMMANDS = (
@@ -26,6 +28,7 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="forge")
 def main() -> None:
     """Put one Agent Skill on Codex, Claude Code and WorkBuddy without widening what it may do.
 

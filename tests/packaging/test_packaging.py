@@ -8,6 +8,7 @@ import venv
 
 import pytest
 
+from forge import __version__
 from tests.checkout import copy_checkout
 from tests.deploy.conftest import scratch_home, snapshot
 
@@ -54,6 +55,7 @@ def test_forge_works_outside_the_checkout(tmp_path, package):
     def forge(*words):
         return run(scripts / "forge", *words, cwd=project, **scratch_home(tmp_path / "home"))
 
+    assert forge("--version").split()[-1] == __version__
     assert "probe" in forge("--help")  # Listing the commands imports every one of them.
     assert "2 valid: 0 errors, 0 warnings" in forge("check", "--strict", *BUNDLED)
     for name in BUNDLED:

@@ -29,6 +29,8 @@ def read_reviews(course: Course, out: Path) -> dict[str, Review]:
     reviews: dict[str, Review] = {}
     for sheet in sorted(out.glob("review*.csv")):
         for place, row in read_rows(sheet, ("id", "mark", "comment")):
+            if not row["id"]:  # The instructor's own row, such as a total.
+                continue
             review = Review(_mark(row["mark"], _points(course), place), row["comment"])
             earlier = reviews.setdefault(row["id"], review)
             if earlier.mark is None:

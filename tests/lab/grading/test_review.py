@@ -13,13 +13,14 @@ def answered(lab, room):
 
 
 def fill_in(room, mark, comment="", *, encoding="utf-8-sig", delimiter=","):
-    """Save the sheet as a spreadsheet program might: numbers reformed, a title, an empty row."""
+    """Save the sheet as a spreadsheet program might: numbers reformed, and rows added."""
     [row] = room.sheet("review.csv")
     row |= {"learner": "7", "mark": mark, "comment": comment}
     with (room.out / "review.csv").open(
         "w", encoding=encoding, errors="replace", newline=""
     ) as file:
-        csv.writer(file, delimiter=delimiter).writerows([["Marks"], row, row.values(), ["", ""]])
+        rows = [["Marks"], row, row.values(), ["", ""], ["Total", "", "", "99"]]
+        csv.writer(file, delimiter=delimiter).writerows(rows)
     return (room.out / "review.csv").read_bytes()
 
 
