@@ -28,6 +28,8 @@ peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 """
 _FORGE = (sys.executable, "-m", "forge")
+# What the `agentskills` launcher does. It names the folder that the environment was made in.
+_PEER = (sys.executable, "-c", "from skills_ref.cli import main; main()")
 
 
 def run(scratch: Path) -> Iterator[Figure]:
@@ -42,7 +44,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     yield compare(
         "check one skill / agentskills validate",
         lambda: _expect("1 valid", *_FORGE, "check", one),
-        lambda: _expect("Valid", Path(sys.executable).with_name("agentskills"), "validate", one),
+        lambda: _expect("Valid", *_PEER, "validate", one),
         target=1,
         rounds=21,
     )
