@@ -70,7 +70,8 @@ def python_with(session: nox.Session, group: str) -> Path:
         home.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home.parent) as folder:
             draft = Path(folder) / home.name
-            set_up(session, sys.executable, "-m", "virtualenv", "--no-periodic-update", draft)
+            options = ("--no-periodic-update", "--no-setuptools")
+            set_up(session, sys.executable, "-m", "virtualenv", *options, draft)
             set_up(session, draft / python, "-I", "-m", "pip", "install", "--quiet", *wanted)
             if not (home / python).exists():  # Another run may have been quicker.
                 shutil.rmtree(home, ignore_errors=True)

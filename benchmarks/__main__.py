@@ -25,6 +25,7 @@ def main(chosen: list[str]) -> None:
     known = [file.stem.removeprefix("bench_") for file in files]
     if unknown := set(chosen) - set(known):
         sys.exit(f"No benchmark {', '.join(sorted(unknown))}. Choose from: {', '.join(known)}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Neither side would ever be warm.
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}")
     for name in chosen or known:

@@ -1,6 +1,5 @@
 """`forge check` beside the reference validator, `skills-ref`, and at ten times the size."""
 
-import compileall
 import random
 import sys
 from collections.abc import Iterator
@@ -33,11 +32,10 @@ _PEER = (sys.executable, "-c", "from skills_ref.cli import main; main()")
 
 
 def run(scratch: Path) -> Iterator[Figure]:
-    compileall.compile_dir(ROOT / "forge", quiet=1)  # As pip has done for the peer.
     chance = random.Random(0)
     for number in range(10 * SKILLS):
         shelf = scratch / f"part-{number // SKILLS}" / f"shelf-{number // 100}"
-        _write_skill(shelf / f"skill-{number}", chance)
+        write_skill(shelf / f"skill-{number}", chance)
     part = scratch / "part-0"
     one = part / "shelf-0" / "skill-0"
 
@@ -77,7 +75,7 @@ def _expect(words: str, *command: str | Path) -> None:
         raise RuntimeError(f"{command} did not print {words!r}:\n{output[-500:]}")
 
 
-def _write_skill(folder: Path, chance: random.Random) -> None:
+def write_skill(folder: Path, chance: random.Random) -> None:
     """Write the median published skill: 7 KB, of which 450 bytes are frontmatter, in two files."""
 
     def sentence(words: int) -> str:

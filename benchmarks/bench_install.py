@@ -1,6 +1,5 @@
 """`forge install` on three hosts beside npm's `skills add` for three agents, both offline."""
 
-import compileall
 import os
 import random
 import shutil
@@ -12,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import measure
-from benchmarks.bench_check import _write_skill
+from benchmarks.bench_check import write_skill
 from benchmarks.measure import ROOT, Figure, compare
 
 PEER = "skills@1.5.18"
@@ -28,9 +27,8 @@ def run(scratch: Path) -> Iterator[Figure]:
         raise SystemExit("The install benchmark needs Node.js and npm. Install them first.")
     options = ("--ignore-scripts", "--no-audit", "--no-fund", f"--cache={scratch / 'cache'}")
     measure.run(npm, "install", f"--prefix={scratch}", *options, PEER, cwd=scratch)
-    compileall.compile_dir(ROOT / "forge", quiet=1)  # As pip would have.
     skill = scratch / "source" / "report"
-    _write_skill(skill, random.Random(0))
+    write_skill(skill, random.Random(0))
     offline = _NO_NETWORK if _can_unshare() else ()
 
     def install(project: Path | None, *command: str | Path) -> None:
@@ -55,7 +53,7 @@ def run(scratch: Path) -> Iterator[Figure]:
             partial(install, our_project, *ours),
             partial(install, its_project, *peer, "--agent", *_AGENTS),
             target=1,
-            rounds=21,
+            rounds=41,
         )
 
 

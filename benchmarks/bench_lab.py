@@ -19,7 +19,7 @@ def run(scratch: Path) -> Iterator[Figure]:
         lambda: nox(course, "stage-03"),
         lambda: bare_pytest(course, stage, "work"),
         target=2.0,
-        rounds=15,
+        rounds=31,
     )
     yield compare(
         "nox / a pytest process for each variant",

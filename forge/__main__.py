@@ -1,6 +1,18 @@
-"""`python -m forge` is the same command as `forge`."""
+"""The `forge` command starts here, and so does `python -m forge`."""
 
-from forge.cli import main
+import gc
+
+
+def start() -> None:
+    # Most of a run goes on imports. They make no garbage, but would set off many searches for it.
+    gc.set_threshold(100_000)
+    from forge.cli import main
+
+    try:
+        main(prog_name="forge")
+    finally:
+        gc.freeze()  # Spares a last search, as Python ends.
+
 
 if __name__ == "__main__":
-    main(prog_name="forge")
+    start()

@@ -6,8 +6,6 @@ import click
 
 from forge import __version__
 
-__all__ = ["main"]
-
 _COMMANDS = (
     *("check", "plan", "install", "list", "remove", "rollback", "log"),
     *("doctor", "probe", "advise"),

@@ -3,6 +3,8 @@
 This module is imported before anything slow, so that the first worker loads pytest meanwhile.
 """
 
+from __future__ import annotations
+
 import contextlib
 import os
 import pickle
@@ -11,9 +13,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from forge.lab.runner.messages import Job, Report
+if TYPE_CHECKING:
+    from forge.lab.runner.messages import Job, Report
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -46,6 +49,8 @@ class Pool:
         self._idle += [self._start() for _ in range(count - len(self._started))]
 
     def run(self, job: Job) -> Report:
+        from forge.lab.runner.messages import Report
+
         with self._slots:
             with self._lock:
                 if self._closed:

@@ -21,10 +21,12 @@ _LAB = os.getppid()
 
 
 def main() -> None:
+    gc.disable()  # pytest loads sooner.
     run = _prepare()
     is_offline = "--offline" in sys.argv and system.leave_network()
     system.adopt_orphans()
     gc.freeze()  # A child then neither scans nor copies what is loaded already.
+    gc.enable()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with contextlib.suppress(EOFError, BrokenPipeError, SystemExit):
         while True:
