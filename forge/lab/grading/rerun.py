@@ -1,29 +1,26 @@
 """Run one submission's own files against this checkout's tests. Its evidence is not believed."""
 
-import ast
-import contextlib
 import dataclasses
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forge.lab import answers, audit, evidence, feedback, workspace
+from forge.lab import answers, evidence, feedback, workspace
 from forge.lab.attempt import FIRST_RUN, Attempt, check_work
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.files import MIB, TEXT_LIMIT
-from forge.lab.formats import Step, Verification
+from forge.lab.formats import Step
+from forge.lab.grading.doubts import is_copy, overclaimed_steps
 from forge.lab.grading.hidden import Hidden
 from forge.lab.grading.intake import take
 from forge.lab.grading.roster import Entry
 from forge.lab.layout import VERIFICATION_FILE
-from forge.lab.progress import deciding_runs
 from forge.lab.runner.pool import Pool
 from forge.lab.verifier import verify
 
 _HIDDEN_STEPS: tuple[Step, Step] = ("build", "transfer")
-_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 
 
 @dataclass
@@ -97,12 +94,7 @@ def _examine(
     for attempt in attempts:
         stage = attempt.stage
         stages[stage.key] = found = _open_findings(course, attempt)
-        claimed = _claimed_verdicts(as_submitted, stage)
-        found.overclaimed = [
-            step
-            for step in stage.steps
-            if deciding_runs(stage, step).items() <= claimed and not attempt.has_passed(step)
-        ]
+        found.overclaimed = overclaimed_steps(as_submitted, attempt)
         if stage.key in hidden:
             _add_hidden(course, stage, hidden[stage.key], found, pool)
     return stages
@@ -132,7 +124,7 @@ def _open_findings(course: Course, attempt: Attempt) -> StageFindings:
     if "build" in steps and steps["build"].is_begun:
         build = attempt.results["work"]
         found.failed_tests = [name for name in build.tests_that("failed") if name in stage.tests]
-        found.is_copy = bool(stage.module) and build.verdict == "pass" and _is_copy(course, stage)
+        found.is_copy = bool(stage.module) and build.verdict == "pass" and is_copy(course, stage)
     found.missed_faults = [
         result.trial.variant.removeprefix("mine:fault:")
         for result in attempt.fault_results
@@ -161,30 +153,3 @@ def _add_hidden(
             transfer.hidden.append(is_caught)
             transfer.detail.append(f"hidden fault {number}: {'caught' if is_caught else 'missed'}")
             found.missed_faults += [] if is_caught else [f"{name} (hidden)"]
-
-
-def _claimed_verdicts(as_submitted: Course, stage: Stage) -> set[tuple[str, str]]:
-    """Each variant with the verdict that the submission gives it, in any file that can be read."""
-    runs = []
-    with contextlib.suppress(LabError):
-        runs += evidence.read_runs(as_submitted, stage.folder, "work")
-    with contextlib.suppress(LabError):
-        whole = as_submitted.load(Verification, VERIFICATION_FILE)
-        for part in (*whole.stages, whole.capstone):
-            if part and part.id == evidence.stage_id(as_submitted, stage.folder):
-                runs += part.runs
-    return {(run.variant, run.verdict) for run in runs}
-
-
-def _is_copy(course: Course, stage: Stage) -> bool:
-    own, solution = (_code(course.read(stage.module_file(name))) for name in ("work", "solution"))
-    return own == solution
-
-
-def _code(text: str) -> str:
-    """A module's code without its comments, docstrings and layout."""
-    tree = audit.parse(text) or ast.Module([], [])
-    for node in ast.walk(tree):
-        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
-            del node.body[0]
-    return ast.dump(tree)
