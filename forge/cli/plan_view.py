@@ -64,7 +64,9 @@ def _host_as_json(host: HostPlan) -> dict[str, object]:
         "compatible": host.compatible,
         "blockers": host.blockers,
         "degradations": host.degradations,
-        "grants": [vars(grant) | {"outcome": outcome} for grant, outcome in host.grants.items()],
+        "grants": [
+            grant._asdict() | {"outcome": outcome} for grant, outcome in host.grants.items()
+        ],
         "folder": host.folder.as_posix() if host.folder else None,
         "files": [{"path": file.path.as_posix(), "action": file.action} for file in files],
         "warnings": host.warnings,

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from forge.deploy import transaction
 from forge.deploy.drift import inspect
@@ -18,8 +18,7 @@ from forge.deploy.transaction import Write
 _MOST_NAMED = 20
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """A change, the writes that bring it about, and the consent that holds afterwards."""
 
     change: Change
@@ -27,8 +26,7 @@ class Edit:
     consent: Grants
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """`backup` is the folder that holds whatever was replaced or removed."""
 
     changes: tuple[Change, ...]

@@ -4,9 +4,8 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from forge.deploy.lock import Copy, LockedFile, hash_file
 from forge.deploy.site import Site
@@ -20,8 +19,7 @@ _SOMEONES_WORK = ("edited", "added", "deleted")
 _HISTORY = (".git", ".hg", ".svn")
 
 
-@dataclass(frozen=True)
-class Installed:
+class Installed(NamedTuple):
     """One copy in the lock file, and how each file that has drifted differs."""
 
     skill: str

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from forge.adapters.capabilities import SkillContract
 from forge.hosts.host import Promise
@@ -53,8 +53,7 @@ class HostPlan:
         return tuple(grant for grant, actual in self.grants.items() if actual == outcome)
 
 
-@dataclass(frozen=True)
-class SkillPlan:
+class SkillPlan(NamedTuple):
     """`name` is the id that the skill is installed under. An unreadable skill has no contract."""
 
     path: str

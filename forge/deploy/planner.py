@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from forge.adapters.capabilities import SkillContract
 from forge.deploy.consent import apply_consent, honest_promises
@@ -26,8 +25,7 @@ HOSTS = {host.name: host for host in (CODEX, CLAUDE_CODE, WORKBUDDY)}
 _EXCESS = "`allowed-tools` pre-approves more than the skill declares."
 
 
-@dataclass(frozen=True)
-class _Subject:
+class _Subject(NamedTuple):
     """What is known of a skill before any host is considered."""
 
     folder: Path

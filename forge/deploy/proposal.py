@@ -42,7 +42,7 @@ def propose(
             if given := journal.consent(plan.name, host):
                 planned = _with_earlier_consent(site, skill, host, allow, given)
             plans[host] = _against_installed(planned, copy)
-    return replace(plan, hosts=plans)
+    return plan._replace(hosts=plans)
 
 
 def consented(host: str, plan: HostPlan) -> Grants:

@@ -1,8 +1,8 @@
 """The only places that Forge writes to. Neither an adapter nor a lock file can add one."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -20,8 +20,7 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     """A project or a home folder, and the user's own `state`: journal, consent and backups."""
 
     places: Places

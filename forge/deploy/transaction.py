@@ -9,8 +9,9 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from forge.deploy import disk
 from forge.deploy.drift import fingerprint
@@ -22,8 +23,7 @@ from forge.deploy.site import Site, real
 _WAIT_SECONDS = 120
 
 
-@dataclass(frozen=True)
-class Write:
+class Write(NamedTuple):
     """`content` is to replace `target`. For the lock file, `skill` and `host` are empty."""
 
     skill: str

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from forge.adapters.capabilities import SkillContract
 from forge.skills.grants import split_tools
@@ -18,8 +18,7 @@ _CLAUDE_VARIABLE = re.compile(r"\$\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR|
 _SKILLS_FOLDER = re.compile(r"\.(?:agents|codex|claude|workbuddy|codebuddy)/skills/")
 
 
-@dataclass(frozen=True)
-class Places:
+class Places(NamedTuple):
     """Where hosts look for skills. `root` is the project's or the home folder, and is absolute."""
 
     root: Path
@@ -36,8 +35,7 @@ def find_places(scope: str, project: Path, workbuddy_folder: str = ".workbuddy")
     return Places(Path.home().resolve(), claude, workbuddy_folder)
 
 
-@dataclass(frozen=True)
-class Promise:
+class Promise(NamedTuple):
     """Something that a plan says will hold, and who sees to it."""
 
     what: str
@@ -61,8 +59,7 @@ class Draft:
     promises: list[Promise] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(NamedTuple):
     name: str
     acts_on: frozenset[str]  # kinds of grant
     loads_inner: Callable[[str, Content], bool]  # whether it may load this inner SKILL.md

@@ -1,8 +1,7 @@
 """Read `agents/openai.yaml`, where Codex keeps what other hosts put in the frontmatter."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from forge.skills.files import read_text
 from forge.skills.frontmatter import read_forgivingly
@@ -12,8 +11,7 @@ from forge.skills.yaml_reader import Mapping
 PATH = "agents/openai.yaml"
 
 
-@dataclass(frozen=True)
-class CodexSettings:
+class CodexSettings(NamedTuple):
     """The file's content. When it cannot be read, `problem` says why and the mapping is empty."""
 
     path: str

@@ -1,8 +1,7 @@
 """Split a SKILL.md into frontmatter and body, forgiving what hosts forgive."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from forge.skills import limits
 from forge.skills.report import FrontmatterSyntaxError
@@ -21,8 +20,7 @@ _LOOKALIKES = (
 )
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     """A SKILL.md in parts. The body is as written; the frontmatter is valid YAML, with LF ends."""
 
     frontmatter: Mapping

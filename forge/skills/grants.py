@@ -8,9 +8,8 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from forge.skills.codex_settings import CodexSettings
 from forge.skills.frontmatter import Document
@@ -35,8 +34,7 @@ _SECRET = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Grant:
+class Grant(NamedTuple):
     """`kind` and `detail` say what is granted. `file` and `line` only say where."""
 
     kind: str

@@ -1,7 +1,7 @@
 """Skills inside a skill. A host may load them as well, so their grants count too."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from forge.skills import codex_settings
 from forge.skills.files import read_text
@@ -12,8 +12,7 @@ from forge.skills.report import FrontmatterSyntaxError
 from forge.skills.skill import Content
 
 
-@dataclass(frozen=True)
-class InnerSkill:
+class InnerSkill(NamedTuple):
     """`without_tools` is its SKILL.md with `allowed-tools` left out, if it pre-approves any."""
 
     path: str

@@ -1,6 +1,7 @@
 """What validation finds, and how much each finding weighs."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 # Each code's severity in a lenient check and in a strict one. None: not worth a line there.
 _FATAL = ("error", "error")
@@ -64,8 +65,7 @@ class SkillReport:
         return all(issue.severity != "error" for issue in self.issues)
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """An issue before it is weighed, which depends on how strict the check is."""
 
     code: str

@@ -1,7 +1,7 @@
 """Read one skill's folder. Whatever is wrong with it becomes a report, never an exception."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from forge.skills import codex_settings
 from forge.skills.codex_settings import CodexSettings, read_codex_settings
@@ -11,8 +11,7 @@ from forge.skills.report import Finding, SkillError, SkillReport, refusal
 from forge.skills.validate import validate
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     """What a readable skill holds. `text` is its SKILL.md as decoded, with any BOM."""
 
     text: str
@@ -22,8 +21,7 @@ class Content:
     codex_settings: CodexSettings | None
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(NamedTuple):
     """`path` is for showing. `folder` is for reading, and lasts as long as its source is open."""
 
     path: str

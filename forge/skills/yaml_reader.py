@@ -5,8 +5,7 @@ expansion, forget duplicate keys, and follow YAML 1.1, where `no` is false.
 """
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -29,8 +28,7 @@ _TEXT_KEYS = ("name", "description", "license", "compatibility")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A top-level key as written. `rows` counts lines of the YAML text from 0."""
 
     key: str
@@ -39,8 +37,7 @@ class Entry:
     has_alias: bool
 
 
-@dataclass(frozen=True)
-class Mapping:
+class Mapping(NamedTuple):
     """`fields` is what a host sees: merge keys applied, and the last duplicate winning."""
 
     text: str
@@ -50,7 +47,7 @@ class Mapping:
     def entry(self, key: str) -> Entry | None:
         """Find the entry that gives `key` its value, which may be a merge key."""
         for wanted in (key, MERGE):
-            for entry in reversed(self.entries):
+            for entry in self.entries[::-1]:
                 if entry.key == wanted and key in self.fields:
                     return entry
         return None

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -207,7 +206,7 @@ def test_a_lost_permission_to_run_is_listed_and_restored(site, make_skill):
 
 
 def test_an_adapter_cannot_send_files_elsewhere(site, make_skill, monkeypatch, tmp_path):
-    astray = replace(HOSTS["codex"], folder=lambda *_: tmp_path / "elsewhere/demo")
+    astray = HOSTS["codex"]._replace(folder=lambda *_: tmp_path / "elsewhere/demo")
     monkeypatch.setitem(HOSTS, "codex", astray)
     refused(site, make_skill(), "Mend the adapter")
     assert not (tmp_path / "elsewhere").exists()

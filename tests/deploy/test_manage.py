@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -121,7 +120,7 @@ def test_a_rollback_stops_when_its_backup_is_gone(site, folder):
 
 
 def test_a_rollback_stops_when_someone_else_has_updated_the_skill(site, folder, make_skill):
-    install(replace(site, state=site.state / "theirs"), str(make_skill(body="Theirs.\n")))
+    install(site._replace(state=site.state / "theirs"), str(make_skill(body="Theirs.\n")))
     with pytest.raises(DeployError, match="has changed since your last install"):
         rollback(site, "demo")
 

@@ -4,7 +4,6 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -224,4 +223,4 @@ def test_a_journal_of_another_version_or_a_damaged_one_is_refused(site, versions
     journal.write_bytes(b"no database" * 99)
     with pytest.raises(DeployError, match="move it away"):
         remove(site, "demo")
-    assert len(list_installed(replace(site, state=site.state / "fresh"))) == 3
+    assert len(list_installed(site._replace(state=site.state / "fresh"))) == 3
