@@ -1,6 +1,7 @@
 """The lab's sessions. The work is done in forge/lab/, in an environment that is made once."""
 
 import hashlib
+import io
 import logging
 import os
 import shutil
@@ -20,6 +21,12 @@ except ModuleNotFoundError:
 nox.needs_version = ">=2025.2.9"
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["course"]
+
+# The lab's folder may have a name that neither the console nor the locale can spell.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="backslashreplace")
+if sys.getfilesystemencoding() == "ascii":
+    os.environ.update(PYTHONUTF8="1", PYTHONIOENCODING=sys.stdout.encoding)
 
 ROOT = Path(__file__).resolve().parent
 

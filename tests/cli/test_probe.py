@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 import sys
 import tempfile
 
@@ -41,10 +42,13 @@ def stand_in(tmp_path, monkeypatch):
 
     def use(code=IDLER):
         program = tmp_path / "host"
-        program.write_text(f"#!{sys.executable} -S\n{code}", encoding="utf-8")
+        script = program.with_suffix(".py")
+        script.write_text(code, encoding="utf-8")
+        start = shlex.join([sys.executable, "-S", str(script)])  # A #! line can hold no spaces.
+        program.write_text(f'#!/bin/sh\nexec {start} "$@"\n', encoding="utf-8")
         program.chmod(0o755)
         monkeypatch.setattr(run, "find_program", lambda driver: program)
-        return tmp_path / "host.ran"
+        return tmp_path / "host.py.ran"
 
     return use
 

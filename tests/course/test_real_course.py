@@ -52,8 +52,8 @@ def test_stage_passes_once_written_after_a_rename_and_on_an_ascii_console(downlo
     assert "Setting up" not in done.stderr
 
 
-def test_every_stage_has_a_session_and_at_least_four_faults():
-    listing = nox(ROOT, "--list", PYTHONIOENCODING="ascii").stdout
+def test_every_stage_has_a_session_and_at_least_four_faults(download):
+    listing = nox(download, "--list", PYTHONIOENCODING="ascii").stdout
     stages = load_course(ROOT).stages
     assert len(stages) >= 7
     for stage in stages:
