@@ -14,8 +14,9 @@ from forge.skills.report import Finding
 _MOST_LINKS = 50
 _FENCE = re.compile(r"[ \t>]*+(?:[-*] |[0-9]+\. )?(`{3,}+|~{3,}+)([^`]*)")
 _CODE_SPAN = re.compile(r"``.{1,500}?``|`[^`]*`")
+# The group is atomic rather than possessive, which early releases of Python 3.11 match wrongly.
 _LINK = re.compile(
-    r"\]\(\s{0,9}(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+)(?=\)|\s+[\"']))"
+    r"\]\(\s{0,9}(?:<([^<>]{1,500})>|((?>(?:[^\s()]|\([^\s()]{0,99}\)){1,500}))(?=\)|\s+[\"']))"
     r"|^ {0,3}\[[^\]^]{1,99}\]: +(\S{1,500}) *$"
 )
 # A URL, an anchor, a site's own path, or a placeholder for the model to fill in.

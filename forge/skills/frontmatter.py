@@ -7,7 +7,7 @@ from forge.skills import limits
 from forge.skills.report import FrontmatterSyntaxError
 from forge.skills.yaml_reader import Mapping, read_mapping
 
-_OPENING = re.compile(r"(?:[ \t]*+\r?\n)*+---[ \t]*+(\r?\n|\Z)")
+_OPENING = re.compile(r"(?:[ \t\r\n]*\n)?---[ \t]*+(\r?\n|\Z)")
 _CLOSING = re.compile(r"\n---[ \t]*+(?:\r?\n|\r?\Z)")
 _LONE_CR = re.compile(r"\r(?!\n)")
 _KEY_AND_VALUE = re.compile(r"( *+[\w-]++:\s++)([^\s|>&{#].*)", re.DOTALL)

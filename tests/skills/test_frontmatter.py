@@ -48,6 +48,12 @@ def test_a_description_is_read_whole_and_later_keys_survive(written, meant):
     assert (fields["description"], fields["allowed-tools"]) == (meant, "Bash")
 
 
+def test_an_indented_rule_opens_no_frontmatter():
+    with pytest.raises(FrontmatterSyntaxError) as refusal:
+        parse_frontmatter("\n  " + CLEAN)
+    assert refusal.value.code == "frontmatter-missing"
+
+
 def test_values_follow_yaml_1_2():
     fields, _ = parse_frontmatter("---\na: no\nb: 2026-01-02\nc: true\nd: 3\ne:\n---\n")
     assert fields == {"a": "no", "b": "2026-01-02", "c": True, "d": 3, "e": None}
