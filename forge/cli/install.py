@@ -8,7 +8,7 @@ import click
 from forge.cli import options
 from forge.cli.output import say
 from forge.cli.plan_view import plan_as_json, show_plan
-from forge.cli.results import report, show_result
+from forge.cli.results import report
 from forge.deploy.apply import Result
 from forge.deploy.install import install
 from forge.deploy.plan import SkillPlan
@@ -75,9 +75,7 @@ def command(
             review=review,
         )
 
-    result = report(run, as_json, {"skills": plans_json})
-    if not as_json:
-        show_result(result, "(dry run) " if dry_run else "")
+    report(run, as_json, {"skills": plans_json}, "(dry run) " if dry_run else "")
 
 
 def _ask(plans: list[SkillPlan]) -> list[str]:

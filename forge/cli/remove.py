@@ -3,7 +3,7 @@
 import click
 
 from forge.cli import options
-from forge.cli.results import report, show_result
+from forge.cli.results import report
 from forge.deploy.manage import remove
 
 
@@ -19,6 +19,4 @@ def command(
 ) -> None:
     """Remove an installed skill, and keep a backup."""
     site = options.find_site(scope, workbuddy_folder)
-    result = report(lambda: remove(site, name, hosts=hosts, force=force), as_json)
-    if not as_json:
-        show_result(result)
+    report(lambda: remove(site, name, hosts=hosts, force=force), as_json)

@@ -28,18 +28,18 @@ def refusals(empty_json: dict[str, object] | None) -> Iterator[None]:
 
 
 def report(
-    action: Callable[[], Result], as_json: bool, more_json: dict[str, object] | None = None
-) -> Result:
+    action: Callable[[], Result],
+    as_json: bool,
+    more_json: dict[str, object] | None = None,
+    prefix: str = "",
+) -> None:
     empty = {**(more_json or {}), "changes": [], "backup": None}
     with refusals(empty if as_json else None):
         result = action()
     if as_json:
         backup = result.backup and result.backup.as_posix()
         say_json(empty | {"changes": changes_json(result.changes), "backup": backup, "errors": []})
-    return result
-
-
-def show_result(result: Result, prefix: str = "") -> None:
+        return
     for line in change_lines(result.changes):
         say(prefix + line)
     if result.backup:

@@ -3,7 +3,7 @@
 import click
 
 from forge.cli import options
-from forge.cli.results import report, show_result
+from forge.cli.results import report
 from forge.deploy.manage import rollback
 
 
@@ -22,6 +22,4 @@ def command(
     Each further rollback goes one step further back.
     """
     site = options.find_site(scope, workbuddy_folder)
-    result = report(lambda: rollback(site, name, allow=allow, force=force), as_json)
-    if not as_json:
-        show_result(result)
+    report(lambda: rollback(site, name, allow=allow, force=force), as_json)

@@ -11,7 +11,7 @@ from forge.deploy.journal import Entry, Journal
 from forge.deploy.lock import Copy, granted
 from forge.deploy.operation import Change, Operation
 from forge.deploy.planner import HOSTS
-from forge.deploy.proposal import difference
+from forge.deploy.proposal import difference, how_to_consent
 from forge.deploy.site import Site
 from forge.deploy.transaction import Write
 
@@ -119,8 +119,7 @@ def _unconsented(journal: Journal, edit: Edit, allow: Collection[str]) -> Iterat
     skill, host = edit.change.skill, edit.change.host
     given = journal.consent(skill, host)
     if kinds := {kind for kind, _ in edit.consent - given} - set(allow):
-        flags = " ".join(f"--allow {kind}" for kind in sorted(kinds))
         yield (
             f"Rolling back widens the grants of {skill} on {host}: "
-            f"{difference(given, edit.consent)}. Consent with {flags}."
+            f"{difference(given, edit.consent)}. {how_to_consent(kinds)}"
         )

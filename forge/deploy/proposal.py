@@ -62,6 +62,11 @@ def difference(before: Grants, after: Grants) -> str:
     )
 
 
+def how_to_consent(kinds: Collection[str]) -> str:
+    flags = " ".join(f"--allow {kind}" for kind in sorted(kinds))
+    return f"Consent with {flags}."
+
+
 def _with_earlier_consent(
     site: Site, skill: Skill, host: str, allow: Collection[str], given: Grants
 ) -> HostPlan:
@@ -89,6 +94,5 @@ def _against_installed(plan: HostPlan, copy: Copy) -> HostPlan:
     stopped = {grant.kind for grant, outcome in new.items() if outcome == "blocked"}
     if not stopped:
         return replace(plan, warnings=(*plan.warnings, note))
-    flags = " ".join(f"--allow {kind}" for kind in sorted(stopped))
-    blockers = (f"{note} Consent with {flags}.", *plan.blockers)
+    blockers = (f"{note} {how_to_consent(stopped)}", *plan.blockers)
     return replace(plan, grants=plan.grants | new, blockers=blockers)

@@ -1,6 +1,5 @@
 """Task contracts: what is to be done, in which folder, and where writing is allowed."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Annotated, Literal, Self
@@ -16,6 +15,7 @@ from pydantic import (
 
 from forge.deploy import stored
 from forge.deploy.errors import DeployError
+from forge.deploy.site import real
 
 
 def _trimmed(text: str) -> str:
@@ -100,19 +100,19 @@ def forbidden_writes(
 
     What is `temporary` need not be listed as allowed, since it is gone when the command ends.
     """
-    workspace = _real(Path(task.workspace))
-    denied = {text: _real(workspace / task._inside("", text)) for text in task.denied_paths}
+    workspace = real(Path(task.workspace))
+    denied = {text: real(workspace / task._inside("", text)) for text in task.denied_paths}
     listed = (".",) if task.allowed_paths is None else task.allowed_paths
-    allowed = [_real(workspace / task._inside("", text)) for text in listed]
+    allowed = [real(workspace / task._inside("", text)) for text in listed]
     for group, open_to_it in ((paths, allowed), (temporary, [workspace])):
         for path in group:
-            real = _real(path.parent) / path.name  # A link in this place is replaced, not followed.
-            if not real.is_relative_to(workspace):
-                yield f"{path} leads to {real}, outside the task's workspace. Remove the link."
-            elif hit := next((text for text in denied if _overlap(real, denied[text])), None):
+            actual = real(path.parent) / path.name  # A link here is replaced, not followed.
+            if not actual.is_relative_to(workspace):
+                yield f"{path} leads to {actual}, outside the task's workspace. Remove the link."
+            elif hit := next((text for text in denied if _overlap(actual, denied[text])), None):
                 yield f"The task denies `{hit}`, so {path} cannot be written. Change deniedPaths."
-            elif not any(map(real.is_relative_to, open_to_it)):
-                name = real.relative_to(workspace).as_posix()
+            elif not any(map(actual.is_relative_to, open_to_it)):
+                name = actual.relative_to(workspace).as_posix()
                 yield f"The task does not allow writing {name}. Add it to allowedPaths."
 
 
@@ -120,10 +120,6 @@ def _pure(workspace: str) -> PurePath:
     """A contract may be checked on another system than the one that it is for."""
     windows = PureWindowsPath(workspace)
     return windows if windows.drive and workspace[0] != "/" else PurePosixPath(workspace)
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _overlap(one: Path, other: Path) -> bool:

@@ -6,7 +6,7 @@ from forge.lab import answers, workspace
 from forge.lab.course import Course, Stage
 from forge.lab.errors import LabError
 from forge.lab.formats import Run, Step
-from forge.lab.progress import has_passed
+from forge.lab.progress import MODULE_RUNS, has_passed
 from forge.lab.runner.pool import Pool
 from forge.lab.trials import make_trial, own_test_variants
 from forge.lab.verifier import Result, verify
@@ -41,7 +41,7 @@ class Attempt:
         return [result for name, result in self.results.items() if name.startswith("mine:fault:")]
 
 
-FIRST_RUN: dict[Step, str] = {"build": "work", "repair": "drill", "transfer": "mine:solution"}
+FIRST_RUN: dict[Step, str] = {**MODULE_RUNS, "transfer": "mine:solution"}
 
 
 def check_work(course: Course, stage: Stage, pool: Pool) -> Attempt:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from forge.lab.attempt import Attempt
 from forge.lab.declared import error_cause
 from forge.lab.formats import Step
+from forge.lab.progress import MODULE_RUNS
 from forge.lab.runner.messages import Failure
 from forge.lab.verifier import Result
 from forge.lab.workspace import step_file
 
 _MARKS = {"passed": "ok", "failed": "FAIL", "missing": "-"}
-_MODULE_STEPS: dict[Step, str] = {"build": "work", "repair": "drill"}
 _MOST_LINES = 12
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _FLAG_ADVICE = re.compile(r"Use -v to get more diff|use '-vv' to show")  # The lab has no such flag.
@@ -28,7 +28,7 @@ def describe_attempt(attempt: Attempt) -> Iterator[str]:
 def describe_step(attempt: Attempt, step: Step, *, in_detail: bool) -> Iterator[str]:
     """Say nothing of a step that was not checked."""
     file = step_file(attempt.stage, step)
-    if result := attempt.results.get(_MODULE_STEPS.get(step, "")):
+    if result := attempt.results.get(MODULE_RUNS.get(step, "")):
         yield f"{step}: {summary(result)}, {file}"
         if in_detail:
             yield from describe_result(result)

@@ -10,6 +10,8 @@ from forge.lab.formats import Level, Run, State, Step, Verdict
 from forge.lab.trials import make_trial, own_test_variants
 from forge.lab.verdict import judge
 
+MODULE_RUNS: dict[Step, str] = {"build": "work", "repair": "drill"}
+
 
 @dataclass(frozen=True)
 class StepProgress:
@@ -45,7 +47,7 @@ def deciding_runs(stage: Stage, step: Step) -> dict[str, Verdict]:
     if step == "transfer":
         on_solution, on_main_fault, *_ = own_test_variants(stage)
         return {on_solution: "pass", on_main_fault: "fail"}
-    return {{"build": "work", "repair": "drill"}.get(step, step): "pass"}
+    return {MODULE_RUNS.get(step, step): "pass"}
 
 
 def level_of(step: Step) -> Level:

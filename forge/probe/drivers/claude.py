@@ -2,14 +2,7 @@
 
 from pathlib import Path
 
-from forge.probe.drivers.driver import (
-    DUMMY_KEY,
-    Driver,
-    read_events,
-    run_once,
-    slash_prompt,
-    write_and_bash,
-)
+from forge.probe.drivers.driver import DUMMY_KEY, Driver, run_in_print_mode, write_and_bash
 from forge.probe.turn import Json, Transcript, Turn
 
 _SWITCHES = (
@@ -30,8 +23,7 @@ def _talk(program: Path, turn: Turn, url: str) -> list[Json]:
         "CLAUDE_CODE_MAX_RETRIES": "0",
         "CLAUDE_CONFIG_DIR": str(Path.home() / ".claude"),
     }
-    command = [str(program), "-p", slash_prompt(turn), *_FLAGS, *turn.arguments]
-    return list(read_events(run_once(command, variables | turn.variables).split("\n")))
+    return run_in_print_mode(program, turn, _FLAGS, variables)
 
 
 def _found(transcript: Transcript) -> list[str]:

@@ -56,8 +56,12 @@ def read_events(lines: Iterable[str]) -> Iterator[Json]:
             yield json.loads(line)
 
 
-def slash_prompt(turn: Turn) -> str:
-    return f"/{turn.skill}" if turn.skill else turn.prompt
+def run_in_print_mode(
+    program: Path, turn: Turn, flags: Sequence[str], variables: dict[str, str]
+) -> list[Json]:
+    prompt = f"/{turn.skill}" if turn.skill else turn.prompt
+    command = [str(program), "-p", prompt, *flags, *turn.arguments]
+    return list(read_events(run_once(command, variables | turn.variables).split("\n")))
 
 
 def write_and_bash(by_tool: Path, by_shell: Path) -> tuple[Call, Call]:
