@@ -83,6 +83,6 @@ def _watch(course: Course, stage: Stage, step: Step, tests: str) -> Figure:
         try:
             wait_for("Watching")
             name = f"watch {stage.key} {step}, save to verdict / bare pytest"
-            return compare(name, save, baseline, target=0.35, rounds=15)
+            return compare(name, save, baseline, target=0.35, rounds=15, rest=0.2)
         finally:
             watch.communicate("q")

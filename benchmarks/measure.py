@@ -32,9 +32,17 @@ def compare(
     *,
     target: float | None,
     rounds: int,
+    rest: float = 0,
 ) -> Figure:
-    """Take the median of each side, after one round that only warms the caches."""
-    times = [(seconds(ours), seconds(baseline)) for _ in range(rounds + 1)]
+    """Take the median of each side, after one round that only warms the caches.
+
+    `rest` is a pause after our side, for work that goes on behind it and would slow the baseline.
+    """
+    times = []
+    for _ in range(rounds + 1):
+        our_time = seconds(ours)
+        time.sleep(rest)
+        times.append((our_time, seconds(baseline)))
     our_times, baseline_times = zip(*times[1:], strict=True)
     return Figure(name, statistics.median(our_times), statistics.median(baseline_times), target)
 

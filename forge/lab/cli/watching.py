@@ -15,7 +15,7 @@ from forge.lab.views import checks, learning
 from forge.lab.views.language import _
 from forge.lab.views.terminal import say
 
-_POLL_SECONDS = 0.015
+_POLL_SECONDS = 0.01
 
 
 @click.command()
@@ -40,6 +40,7 @@ def watch(lab: api.Lab, name: str | None, lang: str | None) -> None:
         click.clear()
         say(checks.stage_check(found, edition, watching=True))
         api.record(lab, found)  # After the verdict is shown: writing takes a while.
+        lab.pool.stand_by()
         if found.next and isinstance(found.next.part, Stage) and found.next.part.key != key:
             key = found.next.part.key
             say(["", *enter(key)])

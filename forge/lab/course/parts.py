@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar
 
 from forge.lab.course.exercise import (
@@ -246,7 +247,7 @@ class Stage(Part):
         }
         return {self.step_file(step): starters[step]} if step in starters else {}
 
-    @property
+    @cached_property
     def learner_files(self) -> list[str]:
         files = [name for step in self.steps for name in self.step_files(step)]
         return sorted({*files, self.drill_notes_file, self.review_file})

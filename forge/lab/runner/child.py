@@ -1,4 +1,7 @@
-"""The process in which a variant runs: one job, then it exits."""
+"""The process in which a variant runs: one job, then it exits.
+
+It starts pytest before it asks for its job, so it can be ready while the learner is still editing.
+"""
 
 import contextlib
 import faulthandler
@@ -12,9 +15,11 @@ from pathlib import Path
 import pytest
 
 from forge.lab.runner import system
+from forge.lab.runner.assertions import TestsSwap, compiled_tests
 from forge.lab.runner.events import Scratch
 from forge.lab.runner.jobs import Job
 from forge.lab.runner.recorder import NoKeyboard, Recorder
+from forge.lab.runner.swap import Source
 from forge.lab.runner.trail import TrailedSwap
 
 # The recorder reports, and the worker limits. What these plugins add would only take time.
@@ -44,57 +49,82 @@ def preload() -> None:
 
 
 def main(scratch: Scratch) -> None:
-    """Run the job that waits in a scratch folder, and exit."""
-    job: Job = pickle.loads(scratch.job.read_bytes())
+    """Start pytest, run the job that comes to a scratch folder, and exit."""
     system.become_child()
-    if not job.starts_programs:
-        system.limit_sizes()
-    home = _move_in(scratch)
-    with scratch.stack.open("wb") as stack:
-        faulthandler.enable(stack)
-        scratch.start_clock()
-        faulthandler.dump_traceback_later(job.time_limit, exit=True, file=stack)
-        _run(job, scratch, home)
-        scratch.note("finished")
-        os._exit(0)  # Waits for no thread and runs no exit handler of the code under test.
+    _move_in(scratch)
+    options = ["--noconftest", "--capture=no", "--import-mode=importlib"]
+    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+    pytest.main(options, plugins=[_JobTaker(scratch)])
+    scratch.note("finished")
+    os._exit(0)  # Waits for no thread and runs no exit handler of the code under test.
 
 
-def _move_in(scratch: Scratch) -> Path:
+def _move_in(scratch: Scratch) -> None:
     """Take an empty home and working folder, send output to a file, and give up the keyboard."""
-    home = scratch.folder / "home"
+    home = scratch.home
     home.mkdir()
     os.chdir(home)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)))
     tempfile.tempdir = str(home)
+    (home / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
+    sys.dont_write_bytecode = True
 
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     output = os.open(scratch.output, os.O_WRONLY | os.O_APPEND)
     os.dup2(output, 1)
     os.dup2(output, 2)
     sys.stdout = sys.stderr = os.fdopen(output, "w", 1, "utf-8", "backslashreplace")
     sys.stdin = NoKeyboard()
     sys.breakpointhook = NoKeyboard().read
-    return home
 
 
-def _run(job: Job, scratch: Scratch, home: Path) -> None:
-    # The tests run from a copy: it is the text that was hashed, and no conftest.py is near it.
-    tests = home / Path(job.tests.path).name
-    tests.write_text(job.tests.text, encoding="utf-8")
-    (home / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
-    for name, data in job.files.items():
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_bytes(data)
-    sys.dont_write_bytecode = True
-    sys.path.append(job.root)
-    swap = TrailedSwap(job.modules, job.under_test)
-    swap.install()
+class _JobTaker:
+    """A pytest plugin that holds the session until there is a job, and then sets that up."""
 
-    recorder = Recorder(job, scratch, tests, swap.trail)
-    if recorder.import_modules():
-        options = ["--noconftest", "--capture=no", "--import-mode=importlib"]
-        options += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
-        pytest.main([*options, str(tests)], plugins=[recorder])
+    def __init__(self, scratch: Scratch) -> None:
+        self.scratch = scratch
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        if likely_tests := pickle.loads(self.scratch.likely_tests.read_bytes()):
+            _get_ahead(likely_tests)
+        os.read(0, 1)  # Returns when the worker closes its end.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        job: Job = pickle.loads(self.scratch.job.read_bytes())
+        self._start_limits(job)
+
+        # The tests run from a copy: it is the text that was hashed, and no conftest.py is near it.
+        tests = _copy_of(job.tests)
+        Path(tests.path).write_text(tests.text, encoding="utf-8")
+        for name, data in job.files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(data)
+        sys.path.append(job.root)
+        TestsSwap({Path(tests.path).stem: tests}).install()
+        swap = TrailedSwap(job.modules, job.under_test)
+        swap.install()
+        session.config.args = [tests.path]
+        session.config.pluginmanager.register(
+            Recorder(job, self.scratch, Path(tests.path), swap.trail)
+        )
+
+    def _start_limits(self, job: Job) -> None:
+        if not job.starts_programs:
+            system.limit_sizes()
+        stack = os.open(self.scratch.stack, os.O_WRONLY | os.O_CREAT)
+        faulthandler.enable(stack)
+        self.scratch.start_clock()
+        faulthandler.dump_traceback_later(job.time_limit, exit=True, file=stack)
+
+
+def _copy_of(tests: Source) -> Source:
+    return Source(str(Path.cwd() / Path(tests.path).name), tests.text)
+
+
+def _get_ahead(likely_tests: Source) -> None:
+    """Use the wait for slow work that runs no code under test. The job reports any error in it."""
+    with contextlib.suppress(Exception):
+        importlib.import_module("yaml")  # The one large library that exercises use.
+        compiled_tests(_copy_of(likely_tests))
 
 
 if __name__ == "__main__":

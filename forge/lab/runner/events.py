@@ -4,8 +4,9 @@ import contextlib
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TextIO, get_args
 
 from forge.lab.errors import LabError, Notice
 from forge.lab.files import MIB, read_text
@@ -32,6 +33,14 @@ class Scratch:
         return self.folder / "job"
 
     @property
+    def likely_tests(self) -> Path:
+        return self.folder / "likely-tests"
+
+    @property
+    def home(self) -> Path:
+        return self.folder / "home"
+
+    @property
     def events(self) -> Path:
         return self.folder / "events"
 
@@ -53,8 +62,11 @@ class Scratch:
 
     def note(self, event: str, **details: object) -> None:
         """Add an event to the log."""
-        with self.events.open("a", encoding="utf-8") as file:
-            file.write(json.dumps({"event": event, **details}) + "\n")
+        self._log.write(json.dumps({"event": event, **details}) + "\n")
+
+    @cached_property
+    def _log(self) -> TextIO:
+        return self.events.open("a", buffering=1, encoding="utf-8")  # Line by line.
 
     def printed_bytes(self) -> int:
         """How much the run has printed so far."""

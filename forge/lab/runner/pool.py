@@ -35,6 +35,7 @@ Track = Callable[[Iterable[Any], int], Iterable[Any]]
 # A worker sees no other variable of the user's, so PYTEST_ADDOPTS and its kin change nothing.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "TMPDIR", "TEMP", "FORGE_LAB_SPAWN")
 _FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+_TIDYING_SECONDS = 10
 
 
 def cores() -> int:
@@ -60,6 +61,14 @@ class Pool:
     def warm(self, count: int) -> None:
         """Start workers ahead of their first job."""
         self._idle += [self._start() for _ in range(count - len(self._started))]
+        self.stand_by()
+
+    def stand_by(self) -> None:
+        """Have each idle worker start its next child now, and expect its last tests again."""
+        with self._lock:
+            for worker in self._idle:
+                with contextlib.suppress(OSError):  # Its next job will find that it has ended.
+                    _send(worker, None)
 
     def run(self, job: "Job") -> "Report":
         """Run a job in a fresh child of some worker, and wait for its report.
@@ -77,11 +86,9 @@ class Pool:
             if worker not in self._ready:
                 _await_start(worker, job.start_limit)
                 self._ready.add(worker)
-            assert worker.stdin
             assert worker.stdout
             try:
-                pickle.dump(job, worker.stdin)
-                worker.stdin.flush()
+                _send(worker, job)
                 answer: Report | Notice = pickle.load(worker.stdout)
             except (EOFError, OSError, pickle.UnpicklingError):
                 return Report(problem="exit", cause=Notice("worker-ended"))
@@ -109,13 +116,18 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._closed = True
-        for worker in self._started:
+        idle = list(self._idle)
+        for worker in set(self._started).difference(idle):
             worker.terminate()
+        for worker in idle:  # At the end of its input, it removes a waiting child and exits.
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                worker.communicate(timeout=_TIDYING_SECONDS)
+            worker.kill()
         for worker in self._started:
-            worker.wait()
             for pipe in filter(None, (worker.stdin, worker.stdout)):
                 with contextlib.suppress(OSError):
                     pipe.close()
+            worker.wait()
 
     def _start(self) -> subprocess.Popen[bytes]:
         # In a session of its own, a worker outlives a kill of the lab and can still clean up.
@@ -133,6 +145,12 @@ class Pool:
             windows.end_them_on_ctrl_c()
         self._started.append(worker)
         return worker
+
+
+def _send(worker: subprocess.Popen[bytes], job: "Job | None") -> None:
+    assert worker.stdin
+    pickle.dump(job, worker.stdin)
+    worker.stdin.flush()
 
 
 def _await_start(worker: subprocess.Popen[bytes], limit: float) -> None:

@@ -63,15 +63,16 @@ class Recorder:
         self.trail = trail
         self.output_start = 0
 
-    def import_modules(self) -> bool:
-        """Import the code under test, and tell whether that worked."""
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection(self) -> Generator[None, object, object]:
+        """Import the code under test first, while pytest has no hold on logging and warnings."""
         for name in self.job.under_test:
             try:
                 importlib.import_module(name)
             except BaseException as error:
                 self._note_import_error(self.job.modules[name], error)
-                return False
-        return True
+                pytest.exit("There is nothing to test.")
+        return (yield)
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.option.tbstyle = "native"  # The cheapest style; nothing shows it.

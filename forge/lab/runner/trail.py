@@ -12,6 +12,7 @@ from types import CodeType, ModuleType
 from forge.lab.runner.swap import Source, Swap
 
 _NOTE = "__ran__"
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")  # Where statements can stand.
 
 
 class TrailedSwap(Swap):
@@ -36,21 +37,24 @@ class TrailedSwap(Swap):
 
 def _with_notes(source: Source) -> ast.Module:
     tree = ast.parse(source.text, source.path)
-    blocks = [
-        block
-        for node in ast.walk(tree)
-        if not isinstance(node, ast.Module | ast.ClassDef)
-        for _, block in ast.iter_fields(node)
-        if isinstance(block, list) and block and isinstance(block[0], ast.stmt)
-    ]
-    for block in blocks:
-        block[:] = [each for statement in block for each in _noted(statement, source.path)]
+    _add_notes(tree, source.path)
     return tree
 
 
-def _noted(statement: ast.stmt, path: str) -> list[ast.stmt]:
+def _add_notes(node: ast.AST, path: str) -> None:
+    for name in _BLOCKS:
+        block = getattr(node, name, [])
+        for inner in block:
+            _add_notes(inner, path)
+        if not isinstance(node, ast.Module | ast.ClassDef):
+            block[:] = [each for inner in block for each in _noted(inner, path)]
+
+
+def _noted(statement: ast.AST, path: str) -> list[ast.AST]:
+    if not isinstance(statement, ast.stmt):
+        return [statement]  # An `except` or a `case`.
     if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
         return [statement]  # A docstring must stay first.
-    place = ast.Tuple([ast.Constant(path), ast.Constant(statement.lineno)], ast.Load())
+    place = ast.Constant((path, statement.lineno))  # type: ignore[arg-type]
     note = ast.Expr(ast.Call(ast.Name(_NOTE, ast.Load()), [place], []))
     return [ast.fix_missing_locations(ast.copy_location(note, statement)), statement]

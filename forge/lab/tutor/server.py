@@ -34,6 +34,7 @@ def make_server(root: Path, pool: Pool) -> MCPServer:
     def answer(question: Question, language: str | None) -> str:
         with one_at_a_time:
             given = ask(root, pool, question, language)
+            pool.stand_by()
         if given.is_refusal:
             raise ToolError(given.text)
         return given.text

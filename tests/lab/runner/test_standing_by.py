@@ -1,0 +1,97 @@
+"""A child that was started before its job reports as any other does, and leaves nothing behind."""
+
+import shutil
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from forge.lab.checking.trials import make_trial
+from forge.lab.course.exercise import SOLUTION
+from forge.lab.runner.pool import Pool
+from forge.lab.runner.swap import Source
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def temporary(request, tmp_path, monkeypatch):
+    """The temporary folder of any new pool."""
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    if request.param == "spawn":
+        monkeypatch.setenv("FORGE_LAB_SPAWN", "1")
+    return folder
+
+
+@pytest.fixture
+def job(lab):
+    course = lab.api.course
+    return make_trial(course, course.stage("01"), SOLUTION).job
+
+
+@pytest.fixture
+def ready(temporary, job, eventually):
+    """A pool that has run the job once, and has a child waiting for the next."""
+    with Pool() as pool:
+        pool.run(job)
+        pool.stand_by()
+        eventually(lambda: list(temporary.glob("*/home/pytest.ini")))
+        yield pool
+
+
+def with_test(job, statement):
+    return replace(job, tests=Source(job.tests.path, f"def test_it():\n    {statement}\n"))
+
+
+def test_waiting_child_gets_the_job(ready, job, temporary):
+    [waiting] = temporary.iterdir()
+    ready.stand_by()  # Asking again starts no other.
+    check = f"import os; assert {waiting.name!r} in os.getcwd()"
+    assert ready.run(with_test(job, check)).outcomes == {"test_it": "passed"}
+
+
+def test_edit_of_the_same_size_is_seen_and_failure_shows_its_values(ready, job):
+    messages = []
+    for number in (1, 1, 2):
+        report = ready.run(with_test(job, f"assert len('abc') == {number}"))
+        messages.append(report.failures["test_it"].message.splitlines()[0])
+        ready.stand_by()
+    assert messages == ["assert 3 == 1", "assert 3 == 1", "assert 3 == 2"]
+
+
+def test_tests_that_did_not_compile_do_not_spoil_the_next_run(ready, job):
+    assert ready.run(with_test(job, "assert (")).problem == "import"
+    ready.stand_by()
+    assert set(ready.run(job).outcomes.values()) == {"passed"}
+
+
+@pytest.mark.parametrize("lost", ["process", "process and folder"])
+def test_child_that_was_lost_while_it_waited_is_replaced(ready, job, temporary, lost):
+    [folder] = temporary.iterdir()
+    ours = psutil.Process().children(recursive=True)
+    [child] = [each for each in ours if folder.name in str(each.as_dict(["cwd"])["cwd"])]
+    child.kill()
+    if lost != "process":
+        shutil.rmtree(folder, ignore_errors=True)
+    assert set(ready.run(job).outcomes.values()) == {"passed"}
+
+
+@pytest.mark.parametrize("has_run", [False, True])
+def test_closing_leaves_no_folder_and_no_process(temporary, job, has_run):
+    before = set(psutil.Process().children(recursive=True))
+    with Pool() as pool:
+        pool.warm(2)
+        if has_run:
+            pool.run(job)
+            pool.stand_by()
+    assert list(temporary.iterdir()) == []
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_logging_that_a_module_sets_up_on_import_is_shown(ready, job):
+    [name] = job.under_test
+    module = job.modules[name]
+    text = f"import logging\nlogging.basicConfig()\n{module.text}"
+    job = replace(job, modules=job.modules | {name: Source(module.path, text)})
+    report = ready.run(with_test(job, "import logging; logging.warning('here'); assert False"))
+    assert "WARNING:root:here" in report.failures["test_it"].printed
