@@ -82,7 +82,7 @@ const COURSE = {
     ["work/02/answers.md#explain",""],
     ["fixtures/field/02/","c527b3f1cb"],
     ["rules","bf07733558"],
-    ["stages/02-codex-adapter/field/tests/test_stage.py","4df8bf4f14"],
+    ["stages/02-codex-adapter/field/tests/test_stage.py","057e36d73e"],
     ["work/02/field/codex_copy.py",""],
     ["stages/02-codex-adapter/field/faults/shared-files/codex_copy.py","0e8ef4e957"],
     ["work/02/incident/test_report.py",""],
@@ -107,8 +107,8 @@ const COURSE = {
     "solution": [{"variant":"solution","expected":"pass","inputs":"4624161084","tests":"b2809cb4c4"}],
     "fault": [{"variant":"fault:full-access","expected":"fail","inputs":"2dd1185fa3","tests":"b2809cb4c4","failing":"8437aaeee9"},{"variant":"fault:every-tool","expected":"fail","inputs":"1252ecc84c","tests":"b2809cb4c4","failing":"b49d3421ee"},{"variant":"fault:backslash-unseen","expected":"fail","inputs":"5070801186","tests":"b2809cb4c4","failing":"e21251ead7"},{"variant":"fault:missing-ignored","expected":"fail","inputs":"7a4dd89c52","tests":"b2809cb4c4","failing":"68e74cbcc4"}],
     "model": [{"variant":"model:solution","expected":"pass","inputs":"148fd2884d"},{"variant":"model:fault:full-access","expected":"fail","inputs":"743f4e6ea6"},{"variant":"model:scenario","expected":"fail","inputs":"3bf8659833"}],
-    "fieldCode": [{"variant":"field:starter","expected":"fail","inputs":"6626568c02","tests":"535f65f8da"},{"variant":"field:solution","expected":"pass","inputs":"6c9944dda0","tests":"535f65f8da"}],
-    "incidents": [{"variant":"field:fault:shared-files","expected":"pass","inputs":"ddbb0b046e","tests":"535f65f8da"},{"variant":"field:exposing:fault:shared-files","expected":"fail","inputs":"8ec4561db3","failing":"7dc15df8b6"},{"variant":"field:exposing:solution:shared-files","expected":"pass","inputs":"fceec8b9c7"},{"variant":"field:fault:one-known-product","expected":"pass","inputs":"7ff2c921a1","tests":"535f65f8da"},{"variant":"field:exposing:fault:one-known-product","expected":"fail","inputs":"bcea6ef475","failing":"f97f8f9081"},{"variant":"field:exposing:solution:one-known-product","expected":"pass","inputs":"41c3caf7d5"},{"variant":"field:fault:frontmatter-wins","expected":"pass","inputs":"db5649ba51","tests":"535f65f8da"},{"variant":"field:exposing:fault:frontmatter-wins","expected":"fail","inputs":"eb402a556e","failing":"0a9ee3288d"},{"variant":"field:exposing:solution:frontmatter-wins","expected":"pass","inputs":"6ff0561904"}]
+    "fieldCode": [{"variant":"field:starter","expected":"fail","inputs":"5435b22830","tests":"535f65f8da"},{"variant":"field:solution","expected":"pass","inputs":"cf20fb7e96","tests":"535f65f8da"}],
+    "incidents": [{"variant":"field:fault:shared-files","expected":"pass","inputs":"c28796b99b","tests":"535f65f8da"},{"variant":"field:exposing:fault:shared-files","expected":"fail","inputs":"8ec4561db3","failing":"7dc15df8b6"},{"variant":"field:exposing:solution:shared-files","expected":"pass","inputs":"fceec8b9c7"},{"variant":"field:fault:one-known-product","expected":"pass","inputs":"efd69a5f83","tests":"535f65f8da"},{"variant":"field:exposing:fault:one-known-product","expected":"fail","inputs":"bcea6ef475","failing":"f97f8f9081"},{"variant":"field:exposing:solution:one-known-product","expected":"pass","inputs":"41c3caf7d5"},{"variant":"field:fault:frontmatter-wins","expected":"pass","inputs":"37ad92a5fb","tests":"535f65f8da"},{"variant":"field:exposing:fault:frontmatter-wins","expected":"fail","inputs":"eb402a556e","failing":"0a9ee3288d"},{"variant":"field:exposing:solution:frontmatter-wins","expected":"pass","inputs":"6ff0561904"}]
    }
   },
   {
@@ -283,7 +283,7 @@ const COURSE = {
     ["work/06/answers.md#explain",""],
     ["fixtures/field/06/","62637cf692"],
     ["rules","60298e4e9e"],
-    ["stages/06-compatibility-loss-report/field/tests/test_stage.py","2fb1abed05"],
+    ["stages/06-compatibility-loss-report/field/tests/test_stage.py","e3d216d0e0"],
     ["work/06/field/losses.py",""],
     ["stages/06-compatibility-loss-report/field/faults/longer-name/losses.py","6cd6572c4d"],
     ["work/06/incident/test_report.py",""],
@@ -310,8 +310,8 @@ const COURSE = {
     "solution": [{"variant":"solution","expected":"pass","inputs":"1e78f7ec37","tests":"9d7a0b45fb"}],
     "fault": [{"variant":"fault:every-gap-blocks","expected":"fail","inputs":"c7cbfcc8c1","tests":"9d7a0b45fb","failing":"e7e52b48f0"},{"variant":"fault:degradations-dropped","expected":"fail","inputs":"e2a744fc75","tests":"9d7a0b45fb","failing":"4fc02dbe07"},{"variant":"fault:degradation-blocks","expected":"fail","inputs":"b22779cb04","tests":"9d7a0b45fb","failing":"3054f1cd8e"},{"variant":"fault:name-in-both","expected":"fail","inputs":"ba28d176f0","tests":"9d7a0b45fb","failing":"1d53fa790c"}],
     "model": [{"variant":"model:solution","expected":"pass","inputs":"71d7eeec4e"},{"variant":"model:fault:every-gap-blocks","expected":"fail","inputs":"429577b335"},{"variant":"model:scenario","expected":"fail","inputs":"dff9572c9a"}],
-    "fieldCode": [{"variant":"field:starter","expected":"fail","inputs":"09399e954b","tests":"8afb404f03"},{"variant":"field:solution","expected":"pass","inputs":"17533d507c","tests":"8afb404f03"}],
-    "incidents": [{"variant":"field:fault:longer-name","expected":"pass","inputs":"63204e385f","tests":"8afb404f03"},{"variant":"field:exposing:fault:longer-name","expected":"fail","inputs":"99965e8e7e","failing":"94ed64c7b6"},{"variant":"field:exposing:solution:longer-name","expected":"pass","inputs":"4339957196"},{"variant":"field:fault:pages-joined","expected":"pass","inputs":"89e93c9ad3","tests":"8afb404f03"},{"variant":"field:exposing:fault:pages-joined","expected":"fail","inputs":"395bed2983","failing":"449328d549"},{"variant":"field:exposing:solution:pages-joined","expected":"pass","inputs":"3481244382"},{"variant":"field:fault:two-spellings","expected":"pass","inputs":"061faab15e","tests":"8afb404f03"},{"variant":"field:exposing:fault:two-spellings","expected":"fail","inputs":"eb66a28e0b","failing":"1f913d6cd5"},{"variant":"field:exposing:solution:two-spellings","expected":"pass","inputs":"f4a45f05ed"},{"variant":"field:fault:skill-file-taken","expected":"pass","inputs":"b65cfa8c19","tests":"8afb404f03"},{"variant":"field:exposing:fault:skill-file-taken","expected":"fail","inputs":"271f3af4df","failing":"707fba5d4d"},{"variant":"field:exposing:solution:skill-file-taken","expected":"pass","inputs":"21a1add84e"}]
+    "fieldCode": [{"variant":"field:starter","expected":"fail","inputs":"84439c1e11","tests":"8afb404f03"},{"variant":"field:solution","expected":"pass","inputs":"f68fe89301","tests":"8afb404f03"}],
+    "incidents": [{"variant":"field:fault:longer-name","expected":"pass","inputs":"28400a47a0","tests":"8afb404f03"},{"variant":"field:exposing:fault:longer-name","expected":"fail","inputs":"99965e8e7e","failing":"94ed64c7b6"},{"variant":"field:exposing:solution:longer-name","expected":"pass","inputs":"4339957196"},{"variant":"field:fault:pages-joined","expected":"pass","inputs":"1ed17dc535","tests":"8afb404f03"},{"variant":"field:exposing:fault:pages-joined","expected":"fail","inputs":"395bed2983","failing":"449328d549"},{"variant":"field:exposing:solution:pages-joined","expected":"pass","inputs":"3481244382"},{"variant":"field:fault:two-spellings","expected":"pass","inputs":"83d838ff6d","tests":"8afb404f03"},{"variant":"field:exposing:fault:two-spellings","expected":"fail","inputs":"eb66a28e0b","failing":"1f913d6cd5"},{"variant":"field:exposing:solution:two-spellings","expected":"pass","inputs":"f4a45f05ed"},{"variant":"field:fault:skill-file-taken","expected":"pass","inputs":"fa95f497fb","tests":"8afb404f03"},{"variant":"field:exposing:fault:skill-file-taken","expected":"fail","inputs":"271f3af4df","failing":"707fba5d4d"},{"variant":"field:exposing:solution:skill-file-taken","expected":"pass","inputs":"21a1add84e"}]
    }
   },
   {
@@ -337,7 +337,7 @@ const COURSE = {
     ["work/07/answers.md#explain",""],
     ["fixtures/field/07/","0990bb0103"],
     ["rules","ac10c12683"],
-    ["stages/07-adapter-conformance-suite/field/tests/test_stage.py","9822707316"],
+    ["stages/07-adapter-conformance-suite/field/tests/test_stage.py","f810cec85e"],
     ["work/07/field/install.py",""],
     ["stages/07-adapter-conformance-suite/field/faults/relative-journal/install.py","3516376de8"],
     ["work/07/incident/test_report.py",""],
@@ -362,8 +362,8 @@ const COURSE = {
     "solution": [{"variant":"solution","expected":"pass","inputs":"00f71af2b3","tests":"f80f6771d6"}],
     "fault": [{"variant":"fault:shape-only","expected":"fail","inputs":"84822950c0","tests":"f80f6771d6","failing":"ec2653efb2"},{"variant":"fault:empty-offer-passes","expected":"fail","inputs":"19dc2bbfb2","tests":"f80f6771d6","failing":"26a5d346e3"},{"variant":"fault:extra-bash-unseen","expected":"fail","inputs":"a47cdd215b","tests":"f80f6771d6","failing":"88497e4d36"},{"variant":"fault:first-error-only","expected":"fail","inputs":"7c4758dcbf","tests":"f80f6771d6","failing":"60f9fb5436"},{"variant":"fault:deny-list","expected":"fail","inputs":"03da9e7971","tests":"f80f6771d6","failing":"2c3040b522"}],
     "model": [{"variant":"model:solution","expected":"pass","inputs":"e5a94aebca"},{"variant":"model:fault:shape-only","expected":"fail","inputs":"ebe23ef0c2"},{"variant":"model:scenario","expected":"fail","inputs":"9f06d2cdb3"}],
-    "fieldCode": [{"variant":"field:starter","expected":"fail","inputs":"e060d7a0fd","tests":"ad909abcce"},{"variant":"field:solution","expected":"pass","inputs":"fe67f2de23","tests":"ad909abcce"}],
-    "incidents": [{"variant":"field:fault:relative-journal","expected":"pass","inputs":"b68576853f","tests":"ad909abcce"},{"variant":"field:exposing:fault:relative-journal","expected":"fail","inputs":"b825574b22","failing":"5a3b96160c"},{"variant":"field:exposing:solution:relative-journal","expected":"pass","inputs":"a498ad9000"},{"variant":"field:fault:journal-discarded","expected":"pass","inputs":"72351788c4","tests":"ad909abcce"},{"variant":"field:exposing:fault:journal-discarded","expected":"fail","inputs":"c82241a181","failing":"6f9b85a224"},{"variant":"field:exposing:solution:journal-discarded","expected":"pass","inputs":"d6fbbc77ed"},{"variant":"field:fault:shared-staging","expected":"pass","inputs":"fd1c8ebb2c","tests":"ad909abcce"},{"variant":"field:exposing:fault:shared-staging","expected":"fail","inputs":"646f1da8fc","failing":"0a38bffc7c"},{"variant":"field:exposing:solution:shared-staging","expected":"pass","inputs":"d349121db9"}]
+    "fieldCode": [{"variant":"field:starter","expected":"fail","inputs":"3653a3a012","tests":"ad909abcce"},{"variant":"field:solution","expected":"pass","inputs":"4ce8b03004","tests":"ad909abcce"}],
+    "incidents": [{"variant":"field:fault:relative-journal","expected":"pass","inputs":"20f2aac7bd","tests":"ad909abcce"},{"variant":"field:exposing:fault:relative-journal","expected":"fail","inputs":"b825574b22","failing":"5a3b96160c"},{"variant":"field:exposing:solution:relative-journal","expected":"pass","inputs":"a498ad9000"},{"variant":"field:fault:journal-discarded","expected":"pass","inputs":"ba404c7f5c","tests":"ad909abcce"},{"variant":"field:exposing:fault:journal-discarded","expected":"fail","inputs":"c82241a181","failing":"6f9b85a224"},{"variant":"field:exposing:solution:journal-discarded","expected":"pass","inputs":"d6fbbc77ed"},{"variant":"field:fault:shared-staging","expected":"pass","inputs":"7ba6378312","tests":"ad909abcce"},{"variant":"field:exposing:fault:shared-staging","expected":"fail","inputs":"646f1da8fc","failing":"0a38bffc7c"},{"variant":"field:exposing:solution:shared-staging","expected":"pass","inputs":"d349121db9"}]
    }
   },
   {

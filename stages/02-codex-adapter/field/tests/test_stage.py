@@ -1,5 +1,6 @@
 """Stage 02 in the field: Codex's copy keeps manual-only, and all else that the author set."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,11 @@ HIDDEN = {"policy": {IMPLICIT: False}}
 
 
 def files_of(name):
+    return dict(read_once(name))
+
+
+@cache
+def read_once(name):
     folder = FIXTURES / name
     paths = [path for path in folder.rglob("*") if path.is_file()]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

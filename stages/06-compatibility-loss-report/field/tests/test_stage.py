@@ -3,7 +3,9 @@
 The expected losses are model-labelled. `nox -s hosts` checks each kind on the real hosts.
 """
 
+from copy import deepcopy
 from dataclasses import FrozenInstanceError
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -65,6 +67,7 @@ LABELS = {
 }
 
 
+@cache
 def read(skill):
     folder = FIXTURES / skill
     found = (path for path in sorted(folder.rglob("*")) if path.is_file())
@@ -78,7 +81,8 @@ def score(*skills, why=""):
     wrong = {}
     for skill in skills:
         for host in ALL:
-            got = {f"{loss.kind} {loss.detail}".strip() for loss in losses(*read(skill), host)}
+            reported = losses(*deepcopy(read(skill)), host)
+            got = {f"{loss.kind} {loss.detail}".strip() for loss in reported}
             real = {label for label, hosts in LABELS[skill].items() if host in hosts}
             for label in sorted(got ^ real):
                 mistake = "miss" if label in real else "false alarm"
@@ -243,7 +247,7 @@ def test_no_miss_and_no_false_alarm_on_any_skill():
 
 
 def test_report_is_a_sorted_list_with_each_loss_once():
-    found = losses(*read("release-train"), WORKBUDDY)
+    found = losses(*deepcopy(read("release-train")), WORKBUDDY)
     assert found == sorted(set(found)), "Loss is frozen and ordered: a set and sorted() will do."
     with pytest.raises(FrozenInstanceError):
         found[0].kind = "another"

@@ -3,6 +3,7 @@
 import errno
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ import forge
 
 FIXTURES = Path(forge.__file__).parents[1] / "fixtures/field/07"
 ROOT = Path(tempfile.gettempdir(), "forge-lab-in-memory")  # Nothing is really written here.
+ABOVE = ROOT.parts
 STATE = ROOT / "state"
 FOLDERS = [f"{host}/skills/standup" for host in (".agents", ".claude", ".workbuddy")]
 CODEX, CLAUDE, WORKBUDDY = FOLDERS
@@ -49,9 +51,9 @@ class MemoryDisk(Disk):
         for name in () if folders else files:
             self._add_folder(name.rpartition("/")[0])
 
-    def restart(self, **trouble):
+    def restart(self):
         """The same contents, as a new process finds them."""
-        return MemoryDisk(self.files, self.folders, **trouble)
+        return MemoryDisk(self.files, self.folders)
 
     def exists(self, path):
         name = self._name(path)
@@ -102,8 +104,9 @@ class MemoryDisk(Disk):
     def _name(self, path):
         if self.kill is not None and len(self.steps) >= self.kill:
             raise Killed
-        assert path.parts[: len(ROOT.parts)] == ROOT.parts, f"{path} is outside the project"
-        return "/".join(path.parts[len(ROOT.parts) :])
+        parts = path.parts
+        assert parts[: len(ABOVE)] == ABOVE, f"{path} is outside the project"
+        return "/".join(parts[len(ABOVE) :])
 
     def _add_folder(self, name):
         while name not in self.folders:
@@ -121,7 +124,8 @@ class MemoryDisk(Disk):
 
 
 def inside(top, names):
-    return [name for name in names if name == top or name.startswith(top + "/")]
+    below = top + "/"
+    return [name for name in names if name == top or name.startswith(below)]
 
 
 def installed(before, **trouble):
@@ -133,7 +137,13 @@ def installed(before, **trouble):
 
 
 def recovered(disk, **trouble):
-    disk = disk.restart(**trouble)
+    """Recover in a new process, and return the disk as that leaves it."""
+    return recovered_from(frozenset(disk.files.items()), frozenset(disk.folders), **trouble)
+
+
+@cache  # Many runs come to the same contents, and no test changes what it is given here.
+def recovered_from(files, folders, **trouble):
+    disk = MemoryDisk(sorted(files), folders, **trouble)
     with suppress(Killed):
         recover(disk, STATE)
     return disk
@@ -146,7 +156,12 @@ def every_step(disk):
 
 def every_kill(before, **trouble):
     for n, step in every_step(installed(before, **trouble)):
-        yield installed(before, kill=n, **trouble), f"Killed just before {step}"
+        yield killed_install(before == OLD, kill=n, **trouble), f"Killed just before {step}"
+
+
+@cache
+def killed_install(is_update, **trouble):
+    return installed(OLD if is_update else {}, **trouble)
 
 
 def version(files, folder):
@@ -156,7 +171,8 @@ def version(files, folder):
 
 
 def strays(files):
-    return sorted(name for name in files if not name.startswith(tuple(f"{f}/" for f in FOLDERS)))
+    skills = tuple(f"{folder}/" for folder in FOLDERS)
+    return sorted(name for name in files if not name.startswith(skills))
 
 
 def picture(files):
@@ -253,13 +269,21 @@ def test_each_host_may_be_on_a_drive_of_its_own():
 def attempts(before, trouble):
     """Go wrong at each step in turn. Yield the disk, whether install raised, and the story."""
     for n, step in every_step(installed(before)):
-        disk = MemoryDisk(flat(before), **{trouble: n})
-        try:
-            install(disk, COPIES, STATE)
-        except OSError as error:
+        disk, error = troubled_install(before == OLD, **{trouble: n})
+        if error:
             yield disk, True, f"The disk failed at {step}.\ninstall raised: {error}"
         else:
             yield disk, False, f"The disk failed at {step}, and install returned"
+
+
+@cache
+def troubled_install(is_update, **trouble):
+    disk = MemoryDisk(flat(OLD if is_update else {}), **trouble)
+    try:
+        install(disk, COPIES, STATE)
+    except OSError as error:
+        return disk, error
+    return disk, None
 
 
 @every_start
