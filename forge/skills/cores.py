@@ -3,19 +3,22 @@
 import os
 import signal
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import TypeVar
 
 T = TypeVar("T")
 
 MANY = 500  # Fewer are read sooner than processes start.
 _MOST_WORKERS = 8
-_SHARES_EACH = 32
+_SHARE = 50  # How many a worker takes at a time.
 
 
-def map_on_cores(read: Callable[[str], T], places: list[str]) -> Iterator[T]:
-    """Do as `map` does. `read` and its results must be fit to pickle."""
+def map_on_cores(read: Callable[[str], T], places: Iterator[str]) -> Iterator[T]:
+    """Do as `map` does, and begin while places still come. `read` and its results are pickled."""
     workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    if len(places) < MANY or workers == 1:
+    first = list(islice(places, MANY))
+    places = chain(first, places)
+    if len(first) < MANY or workers == 1:
         yield from map(read, places)
         return
     from concurrent.futures import ProcessPoolExecutor  # It would slow the check of one skill.
@@ -25,8 +28,10 @@ def map_on_cores(read: Callable[[str], T], places: list[str]) -> Iterator[T]:
     except (OSError, NotImplementedError):  # An agent's sandbox may forbid its semaphores.
         yield from map(read, places)
         return
-    with pool:
-        yield from pool.map(read, places, chunksize=len(places) // (workers * _SHARES_EACH))
+    try:
+        yield from pool.map(read, places, chunksize=_SHARE)
+    finally:
+        pool.shutdown(cancel_futures=True)  # After Ctrl-C, nobody waits for the rest.
 
 
 def _leave_interrupts_to_the_parent() -> None:

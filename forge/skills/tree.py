@@ -96,17 +96,18 @@ class Tree:
         return skill._replace(origin=origin, report=report)
 
     def _reports(self, read: Callable[[str], Skill], places: Iterator[str]) -> Iterator[Skill]:
-        found: list[str] = []
-        refusal = None
-        try:
-            found.extend(places)
-        except SourceError as error:  # The skills that came before it are still reported.
-            refusal = error
-        reports = map_on_cores(partial(_report_of, read), found)
-        for place, report in zip(found, reports, strict=True):
+        refusals = []
+
+        def until_refused() -> Iterator[str]:
+            try:
+                yield from places
+            except SourceError as error:  # The skills that came before it are still reported.
+                refusals.append(error)
+
+        for place, report in map_on_cores(partial(_report_of, read), until_refused()):
             yield Skill(self._show(place), self.root / place, report, None)
-        if refusal:
-            raise refusal
+        if refusals:
+            raise refusals[0]
 
     def _lacks(self, skill: Skill) -> Iterator[Finding]:
         for path in self.submodules:
@@ -195,8 +196,8 @@ def empty_submodules(repository: Path) -> list[Path]:
     return [path for path in paths if not (os.access(path, os.R_OK) and any(path.glob("*")))]
 
 
-def _report_of(read: Callable[[str], Skill], place: str) -> SkillReport:
-    return read(place).report
+def _report_of(read: Callable[[str], Skill], place: str) -> tuple[str, SkillReport]:
+    return place, read(place).report
 
 
 def _is_beside(folder: Path, path: str, top: Path, names: Collection[str]) -> bool:
