@@ -13,7 +13,6 @@ from pydantic import Field
 
 from forge.lab import api
 from forge.lab.course.parts import Stage
-from forge.lab.errors import LabError
 from forge.lab.learner.host_settings import NAME
 from forge.lab.runner.pool import Pool
 from forge.lab.tutor import Question, ask
@@ -82,8 +81,8 @@ def _check(
     if isinstance(part, Stage):
         check = api.check_stage(lab, name, only=step, quick=quick)
         return tutor.quick_check(check, language) if quick else checks.stage_check(check, language)
-    if step and step not in part.steps:
-        raise LabError("unknown-step", name=step, known=list(part.steps))
+    if step:
+        lab.course.require_step(part, step)
     if name == "port":
         if student := api.port_to_begin(lab):
             return port.beginning(api.begin_port(lab, student, language), language)
