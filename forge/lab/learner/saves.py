@@ -58,20 +58,19 @@ class Saves:
 
 
 def _start_of(path: Path) -> bytes | None:
-    """Open a file only around a change. On Windows, no editor can replace one while it is open."""
+    """Open a file seldom, since on Windows no editor can replace one while it is open.
+
+    It is read when its stamp changes, and once a second while that could still hide a change.
+    """
     try:
-        status = path.stat()
-        is_recent = time.time() - status.st_mtime < _COARSEST_STAMP_SECONDS
-        return _read(path) if is_recent else _read_once(path, status.st_mtime_ns, status.st_size)
+        status, now = path.stat(), time.time()
+        second = int(now) if now - status.st_mtime < _COARSEST_STAMP_SECONDS else 0
+        return _read_once(path, status.st_mtime_ns, status.st_size, second)
     except OSError:
         return None
 
 
 @functools.lru_cache
 def _read_once(path: Path, *_stamp: int) -> bytes:
-    return _read(path)
-
-
-def _read(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(TEXT_LIMIT + 1)

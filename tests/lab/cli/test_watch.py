@@ -96,13 +96,25 @@ def test_file_at_rest_is_not_opened_again(lab, monkeypatch):
     assert saves.next_saved()
 
 
-def test_save_that_changes_neither_size_nor_time_stamp_is_seen(lab):
+def test_file_that_was_just_saved_is_not_opened_at_every_look(lab, monkeypatch):
     lab.write("work/01/double.py", toy.DOUBLE)
-    stamp = (time.time() + 3600,) * 2  # It stays recent, however slow this test is.
-    os.utime(lab / "work/01/double.py", stamp)
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
+    saves = Saves(lab.api.course)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", None)
+        assert saves.next_saved() is None
+
+
+@pytest.mark.parametrize("seconds_later", [1, 60])
+def test_save_that_changes_neither_size_nor_time_stamp_is_seen(lab, monkeypatch, seconds_later):
+    lab.write("work/01/double.py", toy.DOUBLE)
+    os.utime(lab / "work/01/double.py", (1e9, 1e9))
+    monkeypatch.setattr(time, "time", lambda: 1e9)
     saves = Saves(lab.api.course)
     lab.edit("work/01/double.py", "2", "3")
-    os.utime(lab / "work/01/double.py", stamp)
+    os.utime(lab / "work/01/double.py", (1e9, 1e9))
+    monkeypatch.setattr(time, "time", lambda: 1e9 + seconds_later)
     assert saves.next_saved()
 
 
