@@ -51,7 +51,7 @@ def parse_frontmatter(text: str) -> tuple[dict[str, Any], str]:
 
 def read_document(text: str) -> Document:
     """Split a SKILL.md into its parts, or raise FrontmatterSyntaxError."""
-    if len(text) > limits.TEXT_BYTES or len(text.encode(errors="replace")) > limits.TEXT_BYTES:
+    if _is_too_large(text):
         raise FrontmatterSyntaxError(
             "too-large", "SKILL.md is larger than 2 MiB.", "Move details to files that it links to."
         )
@@ -77,6 +77,12 @@ def read_document(text: str) -> Document:
     source = text[opening.end() : closing.start() + 1].replace("\r\n", "\n")
     mapping, quoted = read_forgivingly(source, opening_line + 1)
     return Document(mapping, text[closing.end() :], opening[1], opening_line + 1, quoted)
+
+
+def _is_too_large(text: str) -> bool:
+    """A character takes one to four bytes, so most texts need no encoding to tell."""
+    most = limits.TEXT_BYTES
+    return len(text) > most or (len(text) > most // 4 and len(text.encode(errors="replace")) > most)
 
 
 def read_forgivingly(text: str, first_line: int) -> tuple[Mapping, tuple[int, ...]]:

@@ -22,7 +22,8 @@ _CAPABILITIES = {
 }
 _ONLY_GIT = re.compile(r"Bash\(git([ :][^;&|`$<>()\n]*)?\)")
 # A pattern that leaves open the arguments of a program which runs whatever it is told to.
-_ANY_COMMAND = re.compile(
+# It stays a string, for `re` to compile on first use: few commands need it.
+_ANY_COMMAND = (
     r"[\w.-]*\*|(\S*/)?("
     r"(ba|z|da|k|fi)?sh|pwsh|powershell|cmd|env|eval|exec|sudo|xargs|time(out)?|nohup|nice|watch"
     r"|python[\d.]*|node|deno|bunx?|ruby|perl|php|awk|sed|find|make|tar|ssh|rsync|docker|gh"
@@ -51,7 +52,7 @@ def is_known(tool: str) -> bool:
 def amounts_to_a_shell(tool: str) -> bool:
     """Tell whether pre-approving this lets the model run any command, as `Bash(git *)` does."""
     name, _, pattern = tool.removesuffix(")").partition("(")
-    is_open = not pattern.strip() or bool(_ANY_COMMAND.match(pattern.strip()))
+    is_open = not pattern.strip() or bool(re.match(_ANY_COMMAND, pattern.strip()))
     return _CAPABILITIES.get(name) == "shell" and is_open
 
 

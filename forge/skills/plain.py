@@ -18,7 +18,7 @@ _KEY = rf"(?:\w[\w./-]*+|{_DOUBLE}):"
 _FLOW = rf"[\[{{](?>(?:{_QUOTED}|[\[\]{{}}, ]|: |-?\w[\w ()*./+-]*+)*)"
 _BARE = r"""(?:[^ \-?:,\[\]{}#&*!|>'"%@`]|-[^ ]).*"""
 _VALUE = rf"(?:{_QUOTED}|{_FLOW}|{_BARE})"
-_LINE = re.compile(
+_LINE = (
     rf" *+(?:#.*|(?:- ++)*{_KEY} ++[|>][-+]? *|(?:- ++)+[|>][-+]? *"
     rf"|(?:(?:- ++)*{_KEY}(?: ++{_VALUE})?|(?:- ++)+{_VALUE})(?: *(?<= )#.*| *))?"
 )
@@ -52,7 +52,7 @@ def _is_plain(text: str) -> bool:
 
 def _is_plain_line(line: str) -> bool:
     """Tell whether a line is in the plain subset, and closes each bracket that it opens."""
-    if not _LINE.fullmatch(line):
+    if not re.fullmatch(_LINE, line):
         return False
     flow = re.match(rf" *+(?:- ++)*(?:{_KEY} ++)?({_FLOW})", line)
     brackets = re.sub(_QUOTED, "", flow[1]) if flow else ""

@@ -61,4 +61,6 @@ def _naming_own_tests(code: Lines, files: Iterable[str]) -> Lines:
     """Code blocks mostly hold examples. A line that names a test shipped in the skill is none."""
     tests = (path for path in files if "test" in path and re.search(_TEST_FILE, path))
     own = set(map(posixpath.basename, tests))
-    return [(n, line) for n, line in code if own and own.intersection(re.findall(r"[\w.-]+", line))]
+    if not own:
+        return []
+    return [(n, line) for n, line in code if own.intersection(re.findall(r"[\w.-]+", line))]
