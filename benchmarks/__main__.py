@@ -20,7 +20,7 @@ def row(figure: Figure) -> str:
         goal = f"at most {figure.target:g}: {'met' if figure.ratio <= figure.target else 'MISSED'}"
     return (
         f"{figure.name:<62}{figure.ours:>9.3f} /{figure.baseline:>9.3f} {figure.unit:<3}"
-        f"= {figure.ratio:>5.2f}  ({goal})"
+        f"= {figure.ratio:>6.3f}  ({goal})"
     )
 
 
