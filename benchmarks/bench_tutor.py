@@ -38,5 +38,6 @@ def run(scratch: Path) -> Iterator[Figure]:
             lambda: bare_pytest(course, stage, WORK),
             target=0.4,
             rounds=ROUNDS,
+            rest=0.2,
         )
     yield figure
