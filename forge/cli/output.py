@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
-from typing import TextIO
 
 import click
 
@@ -17,7 +16,7 @@ def say(line: str = "", *, err: bool = False) -> None:
 
 def say_all(lines: Iterable[str]) -> None:
     """Print many lines as `say` would, in one write."""
-    sys.stdout.write(_encodable("".join(f"{_printable(line)}\n" for line in lines), sys.stdout))
+    sys.stdout.write("".join(f"{visible(line)}\n" for line in lines))
 
 
 def warn(message: str) -> None:
@@ -50,17 +49,9 @@ def json_list(key: str, errors: list[str]) -> Iterator[Callable[[object], None]]
 
 def visible(text: str, *, err: bool = False) -> str:
     """Spell out terminal escapes, direction overrides and all else that the console cannot show."""
-    return _encodable(_printable(text), sys.stderr if err else sys.stdout)
-
-
-def _printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-
-
-def _encodable(text: str, stream: TextIO) -> str:
-    encoding = stream.encoding or "utf-8"
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
