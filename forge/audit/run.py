@@ -22,8 +22,8 @@ from forge.hosts import HOSTS
 from forge.hosts.base import Host, Search
 from forge.hosts.discovery import find_commands, find_skills, project_files
 from forge.skills import git
-from forge.skills.checkout import main_checkout, project_top
-from forge.skills.files import in_any_case
+from forge.skills.checkout import main_checkout, project_top, repository_around
+from forge.skills.files import in_any_case, realpath
 from forge.skills.folder import Folder
 from forge.skills.grants import Grant
 from forge.skills.report import SkillError
@@ -91,9 +91,15 @@ def _instruction_files(top: Path, own: Path) -> Iterator[str]:
 
 def _is_personal(base: Path, file: str) -> bool:
     """Tell whether a file is the user's own: git ignores it, or it is local and not committed."""
-    if re.search(_LOCAL, file):
-        return not git.ask(base, "--literal-pathspecs", "ls-files", "--", file)
-    return bool(git.ask(base, "check-ignore", "--", file))
+    if not re.search(_LOCAL, file):
+        return bool(git.ask(base, "check-ignore", "--", file))
+    # git lists nothing behind a link or in a submodule, so it is asked in the file's real folder.
+    path = base / file
+    folder = realpath(path.parent)
+    if not repository_around(folder):
+        return True
+    listed = git.ask(folder, "--literal-pathspecs", "ls-files", "--", path.name)
+    return listed == b""  # With no answer from git, the file may be anyone's.
 
 
 class _HostAuditor:

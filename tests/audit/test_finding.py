@@ -228,6 +228,35 @@ def test_a_settings_file_counts_if_git_shares_it(audit, project):
     assert len(audit().grants) == 2
 
 
+def test_local_settings_behind_a_link_count_once_they_are_committed(audit, project):
+    write(project / "config/settings.local.json", HOOKS)
+    link(project / ".claude", project / "config")
+    assert audit().grants == []
+    subprocess.run(["git", "add", "-f", "."], check=True)
+    assert [grant["file"] for grant in audit().grants] == [".claude/settings.local.json"]
+
+
+def test_local_settings_in_a_submodule_count_once_they_are_committed(audit, project):
+    write(project / ".claude/settings.local.json", HOOKS)
+    subprocess.run(["git", "init", "-q", ".claude"], check=True)
+    assert audit().grants == []
+    subprocess.run(["git", "-C", ".claude", "add", "-f", "."], check=True)
+    assert [grant["file"] for grant in audit().grants] == [".claude/settings.local.json"]
+
+
+def test_local_settings_count_if_git_cannot_say_whose_they_are(audit, project, monkeypatch):
+    write(project / ".claude/settings.local.json", HOOKS)
+    subprocess.run(["git", "add", "-f", "."], check=True)
+    monkeypatch.setenv("PATH", str(project))
+    assert audit().exit_code == 1
+
+
+def test_local_settings_outside_a_checkout_are_the_users_own(audit, home, monkeypatch):
+    write(home / "work/.claude/settings.local.json", HOOKS)
+    monkeypatch.chdir(home / "work")
+    assert audit().exit_code == 0
+
+
 def test_settings_that_cannot_be_read_are_no_pass(audit, project):
     write(project / ".claude/settings.json", "{")
     assert audit().exit_code == 1
