@@ -21,9 +21,16 @@ _LANGUAGES = {
     **dict.fromkeys((".bat", ".cmd"), "batch"),
     **dict.fromkeys((".js", ".mjs", ".cjs"), "JavaScript"),
     **dict.fromkeys((".exe", ".jar", ".pyc"), "compiled"),
-    **{".ps1": "PowerShell", ".vbs": "VBScript", ".py": "Python", ".ts": "TypeScript"},
-    **{".rb": "Ruby", ".pl": "Perl", ".php": "PHP", ".lua": "Lua"},
+    ".ps1": "PowerShell",
+    ".vbs": "VBScript",
+    ".py": "Python",
+    ".ts": "TypeScript",
+    ".rb": "Ruby",
+    ".pl": "Perl",
+    ".php": "PHP",
+    ".lua": "Lua",
 }
+_SHEBANG = re.compile(rb"#!\s*(?:\S*/)?(?:env\s+(?:-\S+\s+)*)?(?P<program>[\w.-]+)")
 _RUNNERS = {"tools": "a pre-approved tool", "hooks": "a hook", "inline-commands": "a command"}
 _PACKAGES = re.compile(rf"(?:[^/]+/)*?(?:{'|'.join(map(re.escape, ENVIRONMENTS))})/")
 # Code is matched only to be passed over: a preview shows a comment that stands in it.
@@ -81,14 +88,16 @@ def _in_file(path: Path, shown: str, grants: list[Grant]) -> Iterator[AuditNote]
 def _describe(script: Path, start: bytes) -> str:
     """Give a script's language and length."""
     size = script.stat().st_size
-    if b"\0" in start or _LANGUAGES.get(script.suffix.lower()) == "compiled":
+    language = _LANGUAGES.get(script.suffix.lower())
+    if b"\0" in start or language == "compiled":
         return f"binary, {size:,} bytes"
-    line = re.match(rb"#!\s*(?:\S*/)?(?:env\s+(?:-\S+\s+)*)?([\w.-]+)", start)
-    language = _LANGUAGES.get(script.suffix.lower()) or (line[1].decode() if line else "text")
+    if language is None:
+        shebang = _SHEBANG.match(start)
+        language = shebang["program"].decode() if shebang else "text"
     if size > limits.TEXT_BYTES:
         return f"{language}, {size:,} bytes"
     lines = len(script.read_bytes().splitlines())
-    return f"{language}, {lines:,} line{'s' * (lines != 1)}"
+    return f"{language}, {lines:,} {'line' if lines == 1 else 'lines'}"
 
 
 def _who_runs(name: str, grants: list[Grant]) -> str:
@@ -104,6 +113,7 @@ def _who_runs(name: str, grants: list[Grant]) -> str:
 
 
 def _scan(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yield each match with the number of its first line."""
     line, position = 1, 0
     for found in pattern.finditer(text):
         line += text.count("\n", position, found.start())
@@ -113,4 +123,4 @@ def _scan(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[s
 
 def _short(text: str) -> str:
     text = " ".join(text.split())
-    return f"{text[:117]}..." if text[120:] else text
+    return f"{text[:117]}..." if len(text) > 120 else text

@@ -52,16 +52,22 @@ def audit(
         auditor = _HostAuditor(HOSTS[name], project, home, consent)
         skills += auditor.read(files, scopes)
     result = Audit(top, sorted(skills, key=lambda skill: (skill.scope, skill.path)), [])
-    used = set()
     # A policy comes with a clone, so it has no say over what is at home.
-    for skill in (skill for skill in skills if skill.scope == "project"):
+    used = _apply_policy([skill for skill in skills if skill.scope == "project"], accepted)
+    if project.root == top and len(hosts) == len(HOSTS):  # Only then has all of it been seen.
+        result.unused = sorted(accepted.keys() - used)
+    return result
+
+
+def _apply_policy(skills: list[AuditedSkill], accepted: dict[policy.Key, str]) -> set[policy.Key]:
+    """Mark each grant that the policy accepts, and give the entries that were used."""
+    used = set()
+    for skill in skills:
         for grant in skill.grants:
             if key := _accepting_key(skill, grant, accepted):
                 grant.accepted_by, grant.why = "policy", accepted[key]
                 used.add(key)
-    if project.root == top and len(hosts) == len(HOSTS):  # Only then has all of it been seen.
-        result.unused = sorted(accepted.keys() - used)
-    return result
+    return used
 
 
 def _accepting_key(
@@ -102,6 +108,18 @@ def _is_personal(base: Path, file: str) -> bool:
     return listed == b""  # With no answer from git, the file may be anyone's.
 
 
+def _shared_grants(base: Path, grants: Iterable[Grant]) -> Iterator[Grant]:
+    """Leave out the grants in the user's own files."""
+    for file, in_file in groupby(grants, lambda grant: grant.file):
+        if not _is_personal(base, file):
+            yield from in_file
+
+
+def _repository(folder: Path) -> Path:
+    """Name a folder's repository by its main checkout, which all its worktrees share."""
+    return main_checkout(folder) or project_top(folder)
+
+
 class _HostAuditor:
     """Reads all that one host loads, and keeps an entry for each skill or file with a finding."""
 
@@ -121,10 +139,11 @@ class _HostAuditor:
         for root, (scope, search) in roots.items():
             self._read_skills(root, scope, search)
         if "project" in scopes:
-            owns = [root.parent for root, (scope, _) in roots.items() if scope == "project"]
-            self._read_project([file for file in files if file[-1] != "/"], owns)
-            for lock in (self.top / file for file in files if Path(file).name == "forge.lock"):
-                self._read_lock(self._site_at(lock.parent))
+            own_folders = [root.parent for root, (scope, _) in roots.items() if scope == "project"]
+            self._read_project([file for file in files if not file.endswith("/")], own_folders)
+            for path in map(Path, files):
+                if path.name == "forge.lock":
+                    self._read_lock(self._site_at(self.top / path.parent))
         return self.entries.values()
 
     def _roots(
@@ -146,7 +165,8 @@ class _HostAuditor:
         for path in sorted(paths):
             self.entries[path] = AuditedSkill(self._shown(path, scope), scope, self.host.name)
         # A skill inside another is read with it, as it was when it was installed.
-        outer = [path for path in paths if not paths & set(path.parents) - {root}]
+        below_root = paths - {root}
+        outer = [path for path in paths if below_root.isdisjoint(path.parents)]
         for path in sorted(outer, key=lambda path: (path == root, path)):
             with self._noting_failure(path):
                 if path.is_dir():
@@ -160,21 +180,20 @@ class _HostAuditor:
                     if self._is_new(shown):
                         self._holder(folder.root / note.file).notes.append(shown)
 
-    def _read_project(self, files: list[str], owns: list[Path]) -> None:
-        """Read the instruction files, settings and agents that come with the project."""
+    def _read_project(self, files: list[str], own_folders: list[Path]) -> None:
+        """Read the instruction files, settings and agents that come with the project.
 
-        def shared(base: Path, grants: Iterable[Grant]) -> Iterator[Grant]:
-            for file, in_file in groupby(grants, lambda grant: grant.file):
-                yield from () if _is_personal(base, file) else in_file
-
+        `own_folders` are the host's, such as `.claude`.
+        """
         with self._noting_failure(self.top):
-            linked = (path for own in owns for path in _instruction_files(self.top, own))
+            linked = (path for own in own_folders for path in _instruction_files(self.top, own))
             project = Folder(self.top, [*files, *linked])
             grants = [found.grant for found in self.host.instruction_grants(project)]
-            self._add_grants(self.top, shared(self.top, grants))
-        for own in owns:
+            self._add_grants(self.top, _shared_grants(self.top, grants))
+        for own in own_folders:
             with self._noting_failure(own):
-                self._add_grants(own.parent, shared(own.parent, self.host.config_grants(own)))
+                shared = _shared_grants(own.parent, self.host.config_grants(own))
+                self._add_grants(own.parent, shared)
 
     def _read_lock(self, site: Site) -> None:
         """Add the grants that `forge sync` would bring. It refuses a lock file that hides one."""
@@ -211,7 +230,7 @@ class _HostAuditor:
         file = base / grant.file
         judged = AuditedGrant(grant.kind, grant.detail, self._shown(file, scope), grant.line)
         checkout, main = project_top(file.parent), main_checkout(file.parent)
-        if checkout != self.top and (main or checkout) == (main_checkout(self.top) or self.top):
+        if checkout != self.top and _repository(checkout) == _repository(self.top):
             judged.checkout = f"{self._shown(checkout, scope)}/"
         # Consent in the main checkout holds for the very same grant in a worktree of it.
         files = [file, main / file.relative_to(checkout)] if main else [file]
