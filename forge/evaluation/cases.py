@@ -62,20 +62,15 @@ def read_cases(file: Path) -> CaseList:
     cases, unknown = [], set()
     for number, item in enumerate(items, 1):
         try:
-            fields, prose = msgspec.convert(item, dict[str, Any]), list[str]()
+            fields = msgspec.convert(item, dict[str, Any])
+            prose: list[str] = []
             if is_guide:
                 fields, prose = _from_guide(fields, data.get("skill_name"))
             unknown |= _unknown_keys(fields)
             cases.append(msgspec.convert(fields | {"not_judged": prose}, EvalCase))
         except (ValueError, msgspec.ValidationError) as error:
             raise EvalError(f"{file}, case {number}: {error}. Correct that case.") from None
-    notes = (
-        "the model gets each prompt without its `files`."
-        if key == "files"
-        else f"`{key}` is not checked."
-        for key in sorted(unknown)
-    )
-    return CaseList(cases, [f"{file.name}: {note}" for note in notes])
+    return CaseList(cases, [_unknown_key_warning(file, key) for key in sorted(unknown)])
 
 
 def find_cases(skill_folder: Path) -> CaseList:
@@ -108,7 +103,10 @@ def _load(file: Path) -> Any:
 
 
 def _holds_cases(data: Any) -> bool:
-    items, keys = (data.get("evals"), ("prompt",)) if isinstance(data, dict) else (data, CASE_KEYS)
+    """Tell whether a file is meant as a list of cases, even if some of them are faulty."""
+    is_guide = isinstance(data, dict)
+    items = data.get("evals") if is_guide else data
+    keys = ("prompt",) if is_guide else CASE_KEYS
     return isinstance(items, list) and any(
         isinstance(item, dict) and item.keys() & keys for item in items
     )
@@ -122,21 +120,30 @@ def _from_guide(item: dict[str, Any], skill_name: object) -> tuple[dict[str, Any
     fields = {key: value for key, value in item.items() if value not in ("", [], None)}
     if not isinstance(prompt := fields.pop("prompt", None), str):
         raise ValueError("It has no `prompt`, or that is not text")
-    expected = fields.get("expected_skill")
-    is_ours = skill_name in (None, expected) if expected else "expected_skill" not in item
+    should_trigger = True
+    if "expected_skill" in item:
+        expected = item["expected_skill"]
+        should_trigger = bool(expected) and skill_name in (None, expected)
     prose = []
-    for value in (fields.pop(key) for key in _PROSE_KEYS if key in fields):
+    for key in _PROSE_KEYS:
+        value = fields.pop(key, [])
         for each in value if isinstance(value, list) else [value]:
             prose.append(each if isinstance(each, str) else json.dumps(each, ensure_ascii=False))
     for label in ("id", "name", "expected_skill"):
         fields.pop(label, None)
-    return {"should_trigger": is_ours} | fields | {"query": prompt}, prose
+    return {"should_trigger": should_trigger} | fields | {"query": prompt}, prose
 
 
 def _unknown_keys(fields: dict[str, Any]) -> set[str]:
     """Give the keys that authors add, such as `id` and `note`. A mistyped check is an error."""
     unknown = fields.keys() - set(CASE_KEYS)
     for key in sorted(unknown):
-        if near := difflib.get_close_matches(key.lower(), CASE_KEYS, 1, 0.8):
+        if near := difflib.get_close_matches(key.lower(), CASE_KEYS, n=1, cutoff=0.8):
             raise ValueError(f"`{key}` is no field, and may be meant as `{near[0]}`")
     return unknown
+
+
+def _unknown_key_warning(file: Path, key: str) -> str:
+    if key == "files":
+        return f"{file.name}: the model gets each prompt without its `files`."
+    return f"{file.name}: `{key}` is not checked."

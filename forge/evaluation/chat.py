@@ -150,7 +150,8 @@ def parse_reply(body: str) -> ModelReply:
     try:
         raw = json.loads(body)
         completion = msgspec.convert(raw, _Completion)
-        message, ending = completion.choices[0].message, completion.choices[0].finish_reason
+        choice = completion.choices[0]
+        message, ending = choice.message, choice.finish_reason
         refusal = message.refusal or "".join(part.refusal or "" for part in message.parts)
         if refusal or ending == "content_filter":
             raise NoReplyError("refused", f"The model refused: {refusal or ending}")

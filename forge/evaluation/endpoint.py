@@ -6,7 +6,6 @@ import urllib.request
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import TypeVar
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -141,9 +140,10 @@ class Endpoint:
 
 def _hide(text: str, *secrets: str) -> str:
     """Replace each secret, whether it is written plainly, as in JSON or as in a URL."""
-    forms = ((s, s.replace("/", r"\/"), quote(s)) for s in secrets if len(s) >= _SHORTEST_SECRET)
-    for form in chain.from_iterable(forms):
-        text = text.replace(form, "[key]")
+    for secret in secrets:
+        if len(secret) >= _SHORTEST_SECRET:
+            for form in (secret, secret.replace("/", r"\/"), quote(secret)):
+                text = text.replace(form, "[key]")
     return text
 
 
@@ -167,4 +167,6 @@ def _within(seconds: float, action: Callable[[], T]) -> T:
 def _hint(status: int) -> str:
     if status in (401, 403):
         return " Check the key, which is read from the variable that --key-variable names."
-    return " Check --model, and the endpoint, which mostly ends in /v1." if status == 404 else ""
+    if status == 404:
+        return " Check --model, and the endpoint, which mostly ends in /v1."
+    return ""

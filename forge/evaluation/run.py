@@ -42,7 +42,9 @@ class EvalRun:
 
     @property
     def outcome(self) -> Outcome:
-        return "fail" if self.failures else "blocked" if self.blocker else "pass"
+        if self.failures:
+            return "fail"
+        return "blocked" if self.blocker else "pass"
 
     @property
     def is_settled(self) -> bool:
@@ -111,7 +113,9 @@ class EvalResult:
 def overall_outcome(results: Iterable[EvalResult]) -> Outcome:
     """Give the outcome of a whole evaluation."""
     found = {result.outcome for result in results}
-    return "fail" if "fail" in found else "pass" if found == {"pass"} else "blocked"
+    if "fail" in found:
+        return "fail"
+    return "pass" if found == {"pass"} else "blocked"
 
 
 _NOT_ASKED = RunFailure(
@@ -174,8 +178,12 @@ def evaluate(
             if faults == _MOST_FAULTS:
                 runs.append(EvalRun(blocker=_NOT_ASKED))
                 continue
-            runs.append(run := _run_once(catalog, case, endpoint, repeat))
-            faults = faults + 1 if run.blocker and run.blocker.code in _ENDPOINT_FAULTS else 0
+            run = _run_once(catalog, case, endpoint, repeat)
+            runs.append(run)
+            if run.blocker and run.blocker.code in _ENDPOINT_FAULTS:
+                faults += 1
+            else:
+                faults = 0
         yield EvalResult(case, runs, min_rate)
 
 
