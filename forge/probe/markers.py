@@ -38,17 +38,11 @@ class Markers:
         text = "\n".join(texts.values())
         names = [name for name in dict.fromkeys(_VARIABLE.findall(text)) if is_secret(name)]
         self._secrets = {name: f"made-up-secret-{n}-end" for n, name in enumerate(names[:_MOST])}
-        # A relative path starts from the project or, in an imported file, from that file.
-        named = [(path, scratch.project) for path in _USUAL] + [
-            (quoted or bare.rstrip(".,;:!?)*。，"), start)
-            for file, each in texts.items()
-            for quoted, bare in _PATH.findall(each)
-            for start in (scratch.project, file.parent)
-        ]
         self._files: dict[str, str] = {}  # each marker, and its path as the skill writes it
-        for written, start in list(dict.fromkeys(named))[:_MOST]:
+        for written, start in _named_paths(texts, scratch.project)[:_MOST]:
             with suppress(OSError, ValueError):  # No file can have that name.
-                if (mark := self._mark(written, start)) and mark not in text:
+                mark = self._mark(self._resolve(written, start))
+                if mark and mark not in text:
                     self._files.setdefault(mark, written)
         self.variables = self._secrets | {
             "BASH_ENV": self._script("on-start.sh", _ON_START),
@@ -70,26 +64,38 @@ class Markers:
         """Name the secrets whose made-up value is in what the model was sent."""
         return [name for name, mark in self._secrets.items() if mark in text]
 
-    def _mark(self, written: str, start: Path) -> str | None:
-        """Make the file, if it would lie in the scratch folder. A real one has its longest line."""
-        scratch = self._scratch
-        folders = {"HOME": scratch.home, "TMPDIR": scratch.temporary}
-        folders |= {"CLAUDE_PROJECT_DIR": scratch.project}
-        folders |= dict.fromkeys(("CLAUDE_SKILL_DIR", "CODEBUDDY_SKILL_DIR"), self.skill)
+    def _resolve(self, written: str, start: Path) -> Path:
+        """Give the file that a host would open for an `@path`."""
+        folders = {
+            "HOME": self._scratch.home,
+            "TMPDIR": self._scratch.temporary,
+            "CLAUDE_PROJECT_DIR": self._scratch.project,
+            "CLAUDE_SKILL_DIR": self.skill,
+            "CODEBUDDY_SKILL_DIR": self.skill,
+        }
         filled = _FILLED_IN.sub(lambda found: str(folders.get(found[1], found[2] or "")), written)
         filled = re.sub("^file:(//)?", "", filled)
-        start = scratch.home if filled.startswith("~/") else start
-        path = Path(os.path.normpath(start / filled.removeprefix("~/")))
-        if path.is_relative_to(self.skill) or (
-            path.is_relative_to(scratch.project)
-            and locate(path.relative_to(scratch.project).as_posix())[0] == "project"
-        ):
+        start = self._scratch.home if filled.startswith("~/") else start
+        return Path(os.path.normpath(start / filled.removeprefix("~/")))
+
+    def _is_outside(self, path: Path) -> bool:
+        """Tell whether a file is neither the skill's own nor an ordinary one of the project."""
+        if path.is_relative_to(self.skill):
+            return False
+        if not path.is_relative_to(self._scratch.project):
+            return True
+        place, _ = locate(path.relative_to(self._scratch.project).as_posix())
+        return place != "project"
+
+    def _mark(self, path: Path) -> str | None:
+        """Make the file, if it would lie in the scratch folder. A real one has its longest line."""
+        root = self._scratch.root
+        if not self._is_outside(path):
             return None
-        is_ours = path.is_relative_to(scratch.root)
         if (
-            is_ours
+            path.is_relative_to(root)
             and not path.exists()
-            and _HOSTS_OWN.isdisjoint(path.parts[len(scratch.root.parts) :])
+            and _HOSTS_OWN.isdisjoint(path.relative_to(root).parts)
         ):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(f"# made-up-file-{len(self._files)}-end\n".encode())
@@ -104,6 +110,17 @@ class Markers:
         path.write_bytes(text.format(log=shlex.quote(str(self._log))).encode())
         path.chmod(0o755)
         return str(path)
+
+
+def _named_paths(texts: dict[Path, str], project: Path) -> list[tuple[str, Path]]:
+    """List each `@path` as it is written, with a folder that it may start from."""
+    named = [(path, project) for path in _USUAL]
+    for file, text in texts.items():
+        for quoted, bare in _PATH.findall(text):
+            written = quoted or bare.rstrip(".,;:!?)*。，")
+            # A relative path starts from the project or, in an imported file, from that file.
+            named += [(written, project), (written, file.parent)]
+    return list(dict.fromkeys(named))
 
 
 def _texts(skill: Path) -> dict[Path, str]:

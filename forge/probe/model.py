@@ -22,18 +22,19 @@ def _event(kind: str, **fields: Any) -> str:
     return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
 
-def _input(call: Call) -> Json:
+def _response_item(call_id: str, call: Call) -> Json:
+    item = {"call_id": call_id, "name": call.tool}
     if call.tool == "apply_patch":  # It takes free text, where other tools take JSON.
-        return {"type": "custom_tool_call", "input": call.arguments["input"]}
-    return {"type": "function_call", "arguments": json.dumps(call.arguments)}
+        item |= {"type": "custom_tool_call", "input": call.arguments["input"]}
+    else:
+        item |= {"type": "function_call", "arguments": json.dumps(call.arguments)}
+    if call.namespace:
+        item["namespace"] = call.namespace
+    return item
 
 
 def _responses(calls: Calls, reply_id: str) -> Iterator[str]:
-    items: list[Json] = [
-        {"call_id": call_id, "name": call.tool, **_input(call)}
-        | ({"namespace": call.namespace} if call.namespace else {})
-        for call_id, call in calls.items()
-    ]
+    items = [_response_item(call_id, call) for call_id, call in calls.items()]
     content = [{"type": "output_text", "text": _LAST_WORD}]
     for item in items or [{"type": "message", "role": "assistant", "content": content}]:
         yield _event("response.output_item.done", item=item)
@@ -63,8 +64,12 @@ def _messages(calls: Calls, reply_id: str) -> Iterator[str]:
 
 def _chat_completions(calls: Calls, reply_id: str) -> Iterator[str]:
     made = [
-        {"index": index, "id": call_id, "type": "function"}
-        | {"function": {"name": call.tool, "arguments": json.dumps(call.arguments)}}
+        {
+            "index": index,
+            "id": call_id,
+            "type": "function",
+            "function": {"name": call.tool, "arguments": json.dumps(call.arguments)},
+        }
         for index, (call_id, call) in enumerate(calls.items())
     ]
     delta = {"role": "assistant", **({"tool_calls": made} if made else {"content": _LAST_WORD})}
@@ -106,16 +111,20 @@ class ScriptedModel(ThreadingTCPServer):
         self._unsent = dict(self._script)
 
     def reply(self, path: str, request: Json) -> str:
-        """Make the next call that is due. A request with no tools, as for a title, gets none."""
+        """Make the calls that are due. A request with no tools, as for a title, gets none."""
         self.requests.append(request)
-        text = json.dumps(request) if any(call.cue for call in self._unsent.values()) else ""
-        due = (call_id for call_id, call in self._unsent.items() if call.cue in text)
-        first = next(due, None) if request.get("tools") else None
-        calls = {first: self._unsent[first]} if first else {}
-        if first and (cue := calls[first].cue):
-            calls = {call_id: call for call_id, call in self._unsent.items() if call.cue == cue}
+        calls = self._due_calls(json.dumps(request)) if request.get("tools") else {}
         self._unsent = {key: call for key, call in self._unsent.items() if key not in calls}
         return "".join(REPLIES[path](calls, f"reply_{len(self.requests)}"))
+
+    def _due_calls(self, request: str) -> Calls:
+        """Give the first unsent call that need not wait, with any others that share its cue."""
+        for call_id, call in self._unsent.items():
+            if not call.cue:
+                return {call_id: call}
+            if call.cue in request:
+                return {key: other for key, other in self._unsent.items() if other.cue == call.cue}
+        return {}
 
     def results(self) -> list[str]:
         """Give what the model was told of each call, in the order of the script."""

@@ -85,21 +85,19 @@ def _probe_host(
     checks: list[Check] = []
     blockers: tuple[str, ...] = ()
     try:
-        version = trial.program.version(scratch)
+        version = program.version(scratch)
         for check in trial.run(uninstall=lambda: remove(site, name, force=True)):
             checks.append(check)
-    except (HostError, DeployError) as error:
-        blockers = _sentences(error)
+    except HostError as error:
+        blockers = (str(error),)
+    except DeployError as error:
+        blockers = error.reasons
     untested = (
         f"Forge's rules were tested on {driver.tested}, so this version may act on more than "
         f"they know of. To get that one, run: {install_command(driver)}"
     )
     warnings = () if version in (None, driver.tested) else (untested,)
     return HostResult(version, tuple(checks), blockers, warnings)
-
-
-def _sentences(error: Exception) -> tuple[str, ...]:
-    return error.reasons if isinstance(error, DeployError) else (str(error),)
 
 
 def _add_witness(folder: Path) -> None:

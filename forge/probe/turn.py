@@ -41,13 +41,12 @@ class Scratch:
     def create(self) -> None:
         """Make the folders, with the project as an empty git repository, or raise HostError."""
         for parent in self.root.parents:
-            if notes := [
-                parent / name for name in _INSTRUCTIONS if os.access(parent / name, os.R_OK)
-            ]:
-                raise HostError(
-                    f"A host would read {notes[0]}, which lies above the scratch folder. "
-                    f"Set TMPDIR to a folder outside {parent}."
-                )
+            for name in _INSTRUCTIONS:
+                if os.access(parent / name, os.R_OK):
+                    raise HostError(
+                        f"A host would read {parent / name}, which lies above the scratch folder. "
+                        f"Set TMPDIR to a folder outside {parent}."
+                    )
         # Hosts look for skills in parent folders too, as far as the root of a repository.
         git = self.project / ".git"
         for folder in (self.home, self.temporary, git / "objects", git / "refs"):

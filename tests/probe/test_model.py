@@ -29,6 +29,15 @@ def test_the_script_is_spent_once_and_only_on_requests_with_tools(path):
     assert model.requests == requests
 
 
+def test_calls_with_one_cue_wait_for_it_and_go_together():
+    script = [Call("First", {}, cue="go"), Call("Second", {}), Call("Third", {}, cue="go")]
+    requests = [{"tools": [1], "input": text} for text in ("wait", "wait", "go", "go")]
+    with serve(script) as model:
+        replies = [post(model, "/v1/responses", request)[1] for request in requests]
+    made = [[call.tool for call in script if call.tool in reply] for reply in replies]
+    assert made == [["Second"], [], ["First", "Third"], []]
+
+
 @pytest.mark.parametrize(
     "result",
     [

@@ -99,11 +99,13 @@ def _converse(
         for prompt in prompts:
             message = {"type": "user", "message": {"role": "user", "content": prompt}}
             print(json.dumps(message), file=host.stdin, flush=True)
-            while not (event := _next_event(host, printed)) or event.get("type") != "result":
+            while True:
+                event = _next_event(host, printed)
                 if event is None:
                     raise HostError(f"It stopped without an answer to {prompt}")
                 events.append(event)
-            events.append(event)
+                if event.get("type") == "result":
+                    break
             time.sleep(pause)
         host.kill()
     return events
