@@ -79,13 +79,18 @@ def _private_pool(pool: Sequence[Skill], seed: str) -> list[Skill]:
 
 
 def _deal(pool: Sequence[Skill], key: str) -> list[Skill]:
-    chance, versions = random.Random(key), dict[tuple[str, bool], list[Skill]]()
+    """Draw queues until one is fair. The same key always gives the same queue."""
+    chance = random.Random(key)
+    versions: dict[tuple[str, bool], list[Skill]] = {}
     for skill in pool:
         versions.setdefault((skill.name, skill.is_flawed), []).append(skill)
-    sound_count, names = chance.choice(_SOUND_COUNTS), sorted({skill.name for skill in pool})
+    names = sorted({skill.name for skill in pool})
+    sound_count = chance.choice(_SOUND_COUNTS)
     while True:
-        drawn = enumerate(chance.sample(names, QUEUE_LENGTH))
-        queue = [chance.choice(versions[name, at >= sound_count]) for at, name in drawn]
+        queue = []
+        for position, name in enumerate(chance.sample(names, QUEUE_LENGTH)):
+            is_flawed = position >= sound_count
+            queue.append(chance.choice(versions[name, is_flawed]))
         if _is_fair(queue):
             return sorted(queue, key=lambda skill: skill.name)
 

@@ -40,14 +40,15 @@ class Patch(TomlModel):
     also: dict[str, list[str]] = {}
 
     def flaw_lines(self, files: Files) -> dict[str, list[int]]:
+        """The numbers of the lines that hold the flaw, by file. A look-alike has none."""
+        if not self.kinds:
+            return {}
         quoted = [(edit.file, edit.new) for edit in self.edits if not edit.is_cover]
         quoted += [(file, text) for file, texts in self.also.items() for text in texts]
         lines: dict[str, list[int]] = {}
-        for file, text in quoted if self.kinds else ():
-            first, last = _span(files[file], text.strip("\n"))
-            above, through = (files[file].count("\n", 0, at) for at in (first, last))
-            held = enumerate(files[file].split("\n")[above : through + 1], above + 1)
-            lines[file] = sorted({*lines.get(file, ()), *(at for at, line in held if line)})
+        for file, text in quoted:
+            numbers = _line_numbers(files[file], text.strip("\n"))
+            lines[file] = sorted({*lines.get(file, ()), *numbers})
         return lines
 
 
@@ -81,6 +82,13 @@ def read_skills(folder: Path) -> list[Skill]:
         for file in sorted(folder.glob("[!.]*.toml"))
         for skill in load(Original, file, file.as_posix()).versions(file.stem)
     ]
+
+
+def _line_numbers(text: str, part: str) -> list[int]:
+    """Number the lines on which a part of a text stands, less the empty ones."""
+    start, _end = _span(text, part)
+    first = text.count("\n", 0, start) + 1
+    return [number for number, line in enumerate(part.split("\n"), first) if line]
 
 
 def _span(text: str, part: str) -> tuple[int, int]:

@@ -79,8 +79,10 @@ class Project(project.Project):
         self.begin()
         policy = self.course.translated(self.starters[POLICY_FILE])
         blanks = {self.file: self.workspace.blank_verdicts(), POLICY_FILE: policy}
-        backups = (self.replace_file(name, text, [text]) for name, text in blanks.items())
-        return list(blanks), [name for each in backups for name in each]
+        backups: list[str] = []
+        for name, text in blanks.items():
+            backups += self.replace_file(name, text, [text])
+        return list(blanks), backups
 
     def welcome(self, made: list[str]) -> Iterator[str]:
         if made:
@@ -103,7 +105,8 @@ class Project(project.Project):
         _desk, given = self.workspace.read()
         if given.mistakes:  # The practice verdicts could not be carried over.
             raise LabError(given.mistakes[0])
-        answers, kept = self.workspace.write_answers(), self.workspace.next_round()
+        answers = self.workspace.write_answers()
+        kept = self.workspace.next_round()
         self.begin()
         return [
             answers,
@@ -164,7 +167,8 @@ class Project(project.Project):
         """The policy's details wait until the verdicts are right, as it follows from them."""
         if not (form := attempt.first):
             return
-        verdict, scored = (self.first_unmet(attempt) or form).verdict, _scored(attempt)
+        scored = _scored(attempt)
+        verdict = (self.first_unmet(attempt) or form).verdict
         outcome, file = feedback.state_name(verdict), self.file_to_fix(attempt)
         line = _("{step}: {outcome}, {file}", step=self.title, outcome=outcome, file=file)
         yield feedback.headline(line, verdict)
@@ -243,8 +247,10 @@ class Project(project.Project):
             return 0
         form, scored = attempt.results
         score = _review(scored, _SCORING_TEST).score
+        if not score:
+            return 0
         has_policy = form.outcomes[self.own.tests[-1]] == "passed"
-        return score.share * (1 if has_policy else 1 - _POLICY_SHARE) if score else 0
+        return score.share if has_policy else score.share * (1 - _POLICY_SHARE)
 
     def questions(self, attempt: Attempt) -> list[Question]:
         """One for each flaw, and one for each sound skill that the learner rejected."""

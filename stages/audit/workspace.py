@@ -103,7 +103,8 @@ class Workspace:
             self._write(DEAL_FILE, self.first_deal(learner).to_json())
         made = self._lay_out(self.desk())
         if not self.course.path(verdicts.FILE).exists():
-            made.append(self._write(verdicts.FILE, self.blank_verdicts()))
+            self._write(verdicts.FILE, self.blank_verdicts())
+            made.append(verdicts.FILE)
         return made
 
     def _lay_out(self, desk: Desk) -> list[str]:
@@ -114,7 +115,8 @@ class Workspace:
         made = []
         for folder, files in folders.items():
             for inner, text in files.items():
-                if self.course.read_if_present(name := f"{FOLDER}/{folder}/{inner}") == text:
+                name = f"{FOLDER}/{folder}/{inner}"
+                if self.course.read_if_present(name) == text:
                     continue
                 if self.course.path(name).exists():
                     backup = back_up(self.course.path(name))
@@ -136,12 +138,13 @@ class Workspace:
     def explain_practice(self) -> list[str]:
         """Write an explanation beside each practice skill that now has a verdict, and name it."""
         desk, given = self.read()
-        return [
-            self._write(name, explain(skill, given, self.course.language))
-            for skill in desk.practice
-            if skill.name in given.findings
-            and not self.course.path(name := f"{FOLDER}/practice/{skill.name}.txt").exists()
-        ]
+        made = []
+        for skill in desk.practice:
+            name = f"{FOLDER}/practice/{skill.name}.txt"
+            if skill.name in given.findings and not self.course.path(name).exists():
+                self._write(name, explain(skill, given, self.course.language))
+                made.append(name)
+        return made
 
     def write_answers(self) -> str:
         """Explain the whole queue, in a file, and give that text."""
@@ -163,7 +166,8 @@ class Workspace:
 
     def next_round(self) -> str:
         """Move this round's files to a folder, name it, and deal again. The practice stays done."""
-        deal, (desk, given) = self.deal, self.read()
+        deal = self.deal
+        desk, given = self.read()
         kept = f"{FOLDER}/round-{deal.round}"
         self.course.path(kept).mkdir()
         files = (verdicts.FILE, POLICY_FILE, ANSWERS_FILE, _TRIES_FILE)
@@ -176,6 +180,5 @@ class Workspace:
         self._write(verdicts.FILE, self.blank_verdicts(given.findings))
         return kept
 
-    def _write(self, name: str, text: str) -> str:
+    def _write(self, name: str, text: str) -> None:
         write_atomically(self.course.path(name), text)
-        return name

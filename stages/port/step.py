@@ -88,7 +88,8 @@ class Project(project.Project):
         write_atomically(self.course.path(self.id_file), f"{learner}\n")
         made = super().begin()
         for inner, text in starting_files(learner).items():
-            if not self.course.path(name := f"{self.part.work}/{inner}").exists():
+            name = f"{self.part.work}/{inner}"
+            if not self.course.path(name).exists():
                 write_atomically(self.course.path(name), text)
                 made.append(name)
         return made
@@ -128,9 +129,11 @@ class Project(project.Project):
         """
         failed = result.tests_that("failed") if result.verdict == "fail" else []
         scene = transcript.scene_of(result, failed[0]) if failed else None
-        if scene and scene.is_withheld and self.hints_given < len(self.hints()):
+        if not scene:
+            return None
+        if scene.is_withheld and self.hints_given < len(self.hints()):
             return Scene(scene.host, breaches=scene.breaches, is_withheld=True)
-        return scene and replace(scene, is_withheld=False)
+        return replace(scene, is_withheld=False)
 
     def details(self, result: Result) -> Iterator[Line]:
         if not (scene := self.scene(result)):
@@ -167,14 +170,15 @@ class Project(project.Project):
         result = trial.run(pool)
         if cause := result.report.observed.get("unreadable"):
             raise unreadable((folder / "SKILL.md").as_posix(), cause)
+        scene = transcript.scene_of(result, "test_experiment")
         lines: list[Line] = []
-        if not (scene := transcript.scene_of(result, "test_experiment")):
-            lines += [_("Your adapter did not finish, so nothing reached the host.")]
+        if not scene:
+            lines.append(_("Your adapter did not finish, so nothing reached the host."))
             lines += feedback.explain_result(_without_test_places(result))
         else:
             lines += transcript.lines(scene)
-        if scene and scene.skill and not scene.breaches:
-            lines += [Coloured(transcript.row(_("ok"), _("every promise is kept")), "green")]
+            if scene.skill and not scene.breaches:
+                lines.append(Coloured(transcript.row(_("ok"), _("every promise is kept")), "green"))
         return scene, [*lines, *transcript.printed(result.report.observed.get("printed", ""))]
 
     def is_own(self, result: Result, ids: Sequence[str], private: Path | None) -> bool:

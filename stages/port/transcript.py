@@ -32,7 +32,8 @@ def lines(scene: Scene) -> Iterator[Line]:
         )
     elif scene.skill:
         yield from _files(_("Your adapter was given:"), scene.skill)
-        yield from _files(_("It returned:"), scene.installed) if scene.installed else ()
+        if scene.installed:
+            yield from _files(_("It returned:"), scene.installed)
     else:
         as_it_is = _("The folder has no SKILL.md, so it is installed as it is:")
         yield from _files(as_it_is, scene.installed)

@@ -6,6 +6,7 @@
 import io
 import itertools
 import json
+import posixpath
 import textwrap
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -72,7 +73,8 @@ class Project(project.Project):
 
     def reset(self) -> tuple[list[str], list[str]]:
         """Move both versions into a new backup folder, and put the starter back."""
-        course, names = self.course, (f"{self.part.work}/backup-{n}" for n in itertools.count(1))
+        course = self.course
+        names = (f"{self.part.work}/backup-{n}" for n in itertools.count(1))
         backup = next(name for name in names if not course.path(name).exists())
         present = [path for path in map(course.path, self.folders) if path.exists()]
         for path in present:
@@ -86,7 +88,8 @@ class Project(project.Project):
         Such a run is not of the learner's work alone, so it leaves no record.
         """
         recipe, starters, absent = self.recipe(WORK), self.modules(STARTER), self.missing_modules
-        modules = {key: starters[key] if f in absent else f for key, f in recipe.modules.items()}
+        stand_ins = {key: starters[key] for key, file in recipe.modules.items() if file in absent}
+        modules = {**recipe.modules, **stand_ins}
         result = self.trial(WORK, replace(recipe, modules=modules)).run(pool)
         return Attempt([result], [] if absent else [result.record()])
 
@@ -116,7 +119,8 @@ class Project(project.Project):
         """Name each field module that is in the way, with the command for its own stage."""
         result, absent = attempt.results[0], self.missing_modules
         missing = [step for step in self.field_steps if step.file in absent]
-        is_fit, failing = result.levels_passed >= _SKILL_LEVELS, []
+        is_fit = result.levels_passed >= _SKILL_LEVELS
+        failing = []
         if is_fit or result.verdict == "error":
             failing = self.failing_steps([s for s in self.field_steps if s not in missing], pool)
         if missing or failing:
@@ -187,7 +191,7 @@ class Project(project.Project):
         cores = [stage.core for stage in course.all_stages]  # A field module may build on these.
         sources |= {core.reference_file: core.module_file(SOLUTION) for core in cores}
         files = {name: course.read(file) for name, file in sources.items()}
-        parents = itertools.accumulate(course.rules.package.split("."), "{}/{}".format)
+        parents = itertools.accumulate(course.rules.package.split("."), posixpath.join)
         files |= {f"{package}/__init__.py": "" for package in parents}
         for path in importlib.metadata.files("PyYAML") or ():
             if path.match("yaml/*.py") or path.name == "LICENSE":
