@@ -27,14 +27,15 @@ _LINE = (
     rf" *+(?:#.*|(?:- ++)*{_KEY} ++[|>][-+]? *|(?:- ++)+[|>][-+]? *"
     rf"|(?:(?:- ++)*{_KEY}(?: ++{_VALUE})?|(?:- ++)+{_VALUE})(?: *(?<= )#.*| *))?"
 )
-_SIMPLE = re.compile(r"""(?:[A-Za-z][\w-]*: (?:\w[^\t\n]*|"[^"\\\t\n]*")\n)*""")
+_PAIR = r"""[A-Za-z][\w-]*: (?:\w[^\t\n]*|"[^"\\\t\n]*")\n"""
+_SIMPLE = re.compile(rf"(?:{_PAIR}|metadata:\n(?:  {_PAIR})+)*")
 
 
 def is_plain(mapping: Mapping) -> bool:
     """Tell whether a mapping is written wholly in the plain subset."""
     text = mapping.text
     if _SIMPLE.fullmatch(text):  # Most are, and then need not be parsed again.
-        return len(mapping.fields) == text.count("\n")
+        return _count_keys(mapping.fields) == text.count("\n")  # Or a key is repeated.
     return _is_plain(text)
 
 
@@ -62,6 +63,10 @@ def _is_plain_line(line: str) -> bool:
     flow = re.match(rf" *+(?:- ++)*(?:{_KEY} ++)?({_FLOW})", line)
     brackets = re.sub(_QUOTED, "", flow[1]) if flow else ""
     return len(re.findall(r"[\[{]", brackets)) == len(re.findall(r"[\]}]", brackets))
+
+
+def _count_keys(fields: dict[str, Any]) -> int:
+    return len(fields) + sum(len(value) for value in fields.values() if isinstance(value, dict))
 
 
 def _count(value: Any) -> int:

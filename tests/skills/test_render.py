@@ -50,6 +50,20 @@ def test_awkward_layouts_are_rendered_plainly(written, rendered):
     assert without_tools(f"\ufeff\n---\n{written}---\n") == f"---\n{rendered}---\n"
 
 
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ('a: b\nmetadata:\n  c: d\n  e: "f"\ng: h\n', True),
+        ("metadata:\n  c: d\n  c: e\n", False),
+        ("metadata:\n  c: d\nmetadata:\n  e: f\n", False),
+        ("metadata: b\nmetadata:\n  c: d\n", False),
+        ("metadata:\n  c: d\nmetadata: b\n", False),
+    ],
+)
+def test_a_repeated_key_is_not_plain_inside_metadata_or_beside_it(written, expected):
+    assert is_plain(read_document(f"---\n{written}---\n").frontmatter) is expected
+
+
 DASHED = st.tuples(TEXT, TEXT).map("---".join)
 
 

@@ -56,9 +56,10 @@ VOCABULARY = Vocabulary(
 )
 
 _OPENING = re.compile(rf"\ufeff?---[{SPACE}]*\n")
-_KEY = re.compile(r"""(?<![\w-])(allowed-tools|hooks|agent)["'\]\s]*+:(.*)""")
+# Only YAML that is not plain needs these two, so they are compiled on first use.
+_KEY = r"""(?<![\w-])(allowed-tools|hooks|agent)["'\]\s]*+:(.*)"""
 # An escape, an anchor or a `?` can each make a key that no colon follows.
-_DISGUISE = re.compile(r"\\(?:[xuU]|\r?\n).*|(?<!\S)[&?][^:]{0,80}?(?:allowed-tools|hooks|agent)\b")
+_DISGUISE = r"\\(?:[xuU]|\r?\n).*|(?<!\S)[&?][^:]{0,80}?(?:allowed-tools|hooks|agent)\b"
 _KINDS = {key: kind for kind, key in KEYS.items()}
 
 
@@ -93,7 +94,7 @@ def _possible_keys(
     """
     may_fork = "fork" in file.text[start:end]
     stray = _stray_lines(document) if document else set()
-    for found in _KEY.finditer(file.text, start, end):
+    for found in re.compile(_KEY).finditer(file.text, start, end):
         kind, value = _KINDS[found[1]], found[2].strip()
         if kind == "agent" and (not may_fork or value in PLAIN_AGENTS):
             continue
@@ -103,7 +104,7 @@ def _possible_keys(
                 yield Detection(grant, None)
             elif grant.line in stray:
                 yield Detection(grant, _as_plain_yaml, accident=True)
-    if not document and (disguise := _DISGUISE.search(file.text, start, end)):
+    if not document and (disguise := re.compile(_DISGUISE).search(file.text, start, end)):
         detail = f"unknown, since this may spell any key: {disguise[0].strip()}"
         yield Detection(file.grant("hooks", detail, disguise.start()), None)
 
