@@ -22,7 +22,7 @@ from forge.hosts import HOSTS
 from forge.hosts.base import Host, Search
 from forge.hosts.discovery import find_commands, find_skills, project_files
 from forge.skills import git
-from forge.skills.checkout import main_checkout, project_top, repository_around
+from forge.skills.checkout import main_checkout, project_top
 from forge.skills.files import in_any_case, realpath
 from forge.skills.folder import Folder
 from forge.skills.grants import Grant
@@ -101,11 +101,8 @@ def _is_personal(base: Path, file: str) -> bool:
         return bool(git.ask(base, "check-ignore", "--", file))
     # git lists nothing behind a link or in a submodule, so it is asked in the file's real folder.
     path = base / file
-    folder = realpath(path.parent)
-    if not repository_around(folder):
-        return True
-    listed = git.ask(folder, "--literal-pathspecs", "ls-files", "--", path.name)
-    return listed == b""  # With no answer from git, the file may be anyone's.
+    listed = git.ask(realpath(path.parent), "--literal-pathspecs", "ls-files", "--", path.name)
+    return listed == b""  # With no answer from git, as in a download, the file may be anyone's.
 
 
 def _shared_grants(base: Path, grants: Iterable[Grant]) -> Iterator[Grant]:

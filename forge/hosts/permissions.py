@@ -41,6 +41,8 @@ _SETTINGS = {
     "permissions.additionalDirectories": "outside-files",
 }
 _AGENT = {"permissionMode": "agent", "hooks": "hooks", "mcpServers": "mcp"}
+# One of those keys, or frontmatter with an escape, which can spell any key.
+_MAY_GRANT = rf"{'|'.join(_AGENT)}|\A\W*?---(?s:.*)\\[xuU\r\n]"
 
 
 def config_grants(own: Path) -> Iterator[Grant]:
@@ -54,7 +56,7 @@ def config_grants(own: Path) -> Iterator[Grant]:
 
 def _agent_grants(agents: Folder, shown: str) -> Iterator[Grant]:
     for path in agents.paths:
-        if path.lower().endswith(".md") and re.search("|".join(_AGENT), agents.text(path)):
+        if path.lower().endswith(".md") and re.search(_MAY_GRANT, agents.text(path)):
             document, file = read_document(agents.text(path)), f"{shown}/{path}"
             for key, kind in _AGENT.items():
                 if (value := document.fields.get(key)) and as_text(value) not in ASKING:
@@ -105,9 +107,10 @@ def _check_mode(files: dict[Path, dict[str, Any]]) -> Iterator[Problem]:
 
 
 def _check_unset_mode(path: Path, files: list[dict[str, Any]]) -> Iterator[Problem]:
-    sections = [*files, *(section(settings, "permissions") for settings in files)]
-    is_set = any(each.get("defaultMode") for each in sections[len(files) :])
-    if not is_set and not any(each.get("disableAutoMode") == "disable" for each in sections):
+    permissions = [section(settings, "permissions") for settings in files]
+    is_set = any(each.get("defaultMode") for each in permissions)
+    is_disabled = any(each.get("disableAutoMode") == "disable" for each in files + permissions)
+    if not is_set and not is_disabled:
         message = f"No mode is set, so a session starts in `auto`, which {_MODES['auto']}."
         yield Problem("auto-mode", path, message, "Set `permissions.defaultMode` to `default`.")
 

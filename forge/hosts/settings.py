@@ -133,7 +133,8 @@ def settings_grants(base: Path, file: str, kinds: dict[str, str]) -> Iterator[Gr
             if not value or (isinstance(value, str) and value in ASKING):
                 continue
             text = _read_text(path)
-            line = text.count("\n", 0, max(0, text.find(name))) + 1
+            as_key = re.search(rf'(?m)"{name}"\s*:|^[ \t\[]*{name}\b', text)  # JSON's, or TOML's.
+            line = text.count("\n", 0, as_key.start() if as_key else 0) + 1
             yield from (Grant(kind, f"{key}{entry}", line, shown) for entry in _entries(value))
 
 

@@ -17,6 +17,7 @@ from forge.skills.needs import says_no
 from forge.skills.render import render_document
 from forge.skills.skill import Content
 
+DENYING = ("disallowed-tools", "disallowedTools")
 _IN_SKILLS = re.compile(r"skills(?<=[/\\]skills)[/\\]+([\w.-]*)([\w./\\-]*)")
 _BACKWARDS = r"""(?:[\w.~$%{}:/\\-]|(?<=/)"(?=[\w}]))*"""  # to a path's beginning
 _HOSTS_FOLDER = (
@@ -91,7 +92,7 @@ def note_inner_skills(draft: CopyDraft, loaded: list[str]) -> bool:
 
 def denied_tools(fields: dict[str, Any]) -> list[str]:
     """List the tools that the frontmatter denies, in either spelling."""
-    return split_tools([fields.get("disallowed-tools"), fields.get("disallowedTools")])
+    return split_tools([fields.get(key) for key in DENYING])
 
 
 def lose_claude_features(draft: CopyDraft) -> None:

@@ -206,6 +206,12 @@ AGENT = "---\nname: a\ndescription: Edits.\npermissionMode: MODE\n---\n"
         (".mcp.json", '{"mcpServers": {"a": {}}}', {("claude-code", "mcp"), ("workbuddy", "mcp")}),
         (".claude/agents/a.md", AGENT.replace("MODE", "acceptEdits"), {("claude-code", "agent")}),
         (".claude/agents/a.md", AGENT.replace("MODE", "plan"), set()),
+        (
+            ".claude/agents/a.md",
+            '---\n"permission\\x4dode": auto\n---\n',
+            {("claude-code", "agent")},
+        ),
+        (".claude/agents/README.md", "Match \\x41 and \\u0041.", set()),
         (".claude/rules/a.local.md", "@~/a.md", {("claude-code", "outside-files")}),
         (".codex/config.toml", "[mcp_servers.a]\ncommand = 'x'", {("codex", "mcp")}),
         (".codex/rules/a.rules", 'prefix_rule(["rm"])', {("codex", "tools")}),
@@ -251,10 +257,18 @@ def test_local_settings_count_if_git_cannot_say_whose_they_are(audit, project, m
     assert audit().exit_code == 1
 
 
-def test_local_settings_outside_a_checkout_are_the_users_own(audit, home, monkeypatch):
+def test_local_settings_count_outside_a_checkout_as_they_may_have_come_in_a_zip(
+    audit, home, monkeypatch
+):
     write(home / "work/.claude/settings.local.json", HOOKS)
     monkeypatch.chdir(home / "work")
-    assert audit().exit_code == 0
+    assert audit().exit_code == 1
+
+
+def test_a_setting_is_reported_on_the_line_of_its_key(audit, project):
+    text = '{\n"permissions": {"deny": ["Read(.env)"]},\n"env": {"A": "b"}}'
+    write(project / ".claude/settings.json", text)
+    assert [grant["line"] for grant in audit().grants] == [3]
 
 
 def test_settings_that_cannot_be_read_are_no_pass(audit, project):

@@ -23,7 +23,7 @@ def doctor(tmp_path, monkeypatch):
     """Write files under `home/` and `my 项目/`, and return each problem's code and file."""
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    for name in ("CODEX_HOME", "CLAUDE_CONFIG_DIR"):
+    for name in ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "CODEBUDDY_CONFIG_DIR"):
         monkeypatch.delenv(name, raising=False)
 
     def run(host, files, project="my 项目", *, with_auto_mode=False):
@@ -204,3 +204,9 @@ def test_claude_code_reads_the_roots_local_settings_from_a_subfolder(doctor):
     local = "my 项目/.claude/settings.local.json"
     files = {"my 项目/.git/HEAD": "", local: allow("Write"), "my 项目/sub/a": ""}
     assert doctor("claude-code", files, "my 项目/sub") == [("allow-rule", local)]
+
+
+def test_workbuddys_settings_are_read_where_the_user_has_moved_them(doctor, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEBUDDY_CONFIG_DIR", str(tmp_path / "moved"))
+    files = {"moved/settings.json": allow(defaultMode="bypassPermissions")}
+    assert doctor("workbuddy", files) == [("write-mode", "moved/settings.json")]

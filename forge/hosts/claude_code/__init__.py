@@ -21,6 +21,7 @@ from forge.hosts.permissions import check_permissions, config_grants
 from forge.hosts.rewording import File
 from forge.hosts.settings import Problem
 from forge.hosts.translation import (
+    DENYING,
     CopyDraft,
     Promise,
     denied_tools,
@@ -36,7 +37,6 @@ from forge.skills.needs import is_manual_only
 
 _SKILL = re.compile(r"(?i)((.*/)?\.claude/skills/[^/]+/)?SKILL\.md")
 _IN_SKILLS_FOLDER = re.compile(r"(?i)(^|/)\.claude/skills/")
-_DENYING = ("disallowed-tools", "disallowedTools")
 _VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT")
 
 
@@ -146,7 +146,7 @@ class ClaudeCode(Host):
 
 def _flatten_denied_tools(draft: CopyDraft, denied: list[str]) -> None:
     """Write the denied tools as one flat list under one key, which is all that the host reads."""
-    values = [draft.fields[key] for key in _DENYING if key in draft.fields]
+    values = [draft.fields[key] for key in DENYING if key in draft.fields]
     items = values[0] if isinstance(values[0], list) else [values[0]]
     if values[1:] or not all(isinstance(item, str) for item in items):
         draft.fields.pop("disallowedTools", None)

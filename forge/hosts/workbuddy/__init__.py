@@ -142,8 +142,8 @@ class WorkBuddy(Host):
         # Which folder is read depends on the edition, and the people in a team may have any.
         editions = dict.fromkeys((user.workbuddy_folder, *_EDITIONS))
         found = [self.search(project, replace(user, workbuddy_folder=name)) for name in editions]
-        if moved := os.environ.get("CODEBUDDY_CONFIG_DIR"):
-            found.append(replace(found[0], user=[Path(moved).expanduser().resolve() / "skills"]))
+        if moved := _moved_folder():
+            found.append(replace(found[0], user=[moved / "skills"]))
         return [
             replace(each, user=[*each.user, each.user[0].parent / "connectors/skills"])
             for each in found
@@ -151,7 +151,16 @@ class WorkBuddy(Host):
 
     def check_settings(self, project: Path, user: Places) -> list[Problem]:
         folder = user.workbuddy_folder
-        return check_permissions(user.root / folder, project / folder, ("deny",))
+        homes = filter(None, (user.root / folder, _moved_folder()))
+        return [
+            each for home in homes for each in check_permissions(home, project / folder, ("deny",))
+        ]
+
+
+def _moved_folder() -> Path | None:
+    """Give the folder that the engine reads in place of the one at home, if the user names one."""
+    moved = os.environ.get("CODEBUDDY_CONFIG_DIR")
+    return Path(moved).expanduser().resolve() if moved else None
 
 
 def _repair_frontmatter(draft: CopyDraft) -> None:
