@@ -14,7 +14,7 @@ from forge.lab.files import write_atomically
 from forge.lab.i18n import _
 from forge.lab.loading import Lab
 from forge.lab.runner.pool import Pool
-from forge.lab.runner.probe import safest_pool
+from forge.lab.runner.probe import NoSandboxError, prove_sandbox
 from forge.lab.steps.base import Step
 from forge.lab.terminal import Line
 from forge.lab.tutor.questions import ask, check_lines
@@ -28,18 +28,27 @@ def respond(root: Path, message: bytes) -> str:
     event = json.loads(message)
 
     def check_latest_edit(lab: Lab) -> list[Line]:
-        if not (step := take_latest_edit(lab.course, event.get("session_id", ""))):
-            return []
-        opening = _(
-            "Forge Lab ran a quick check of the latest edit. Any fixing is the learner's to do."
-        )
-        with safest_pool() as pool:  # The agent may have written that code, and no one is asked.
-            return [opening, *check_lines(Lab(root, pool), step.part.key, step.name, quick=True)]
+        step = take_latest_edit(lab.course, event.get("session_id", ""))
+        return check_in_sandbox(lab, step) if step else []
 
-    if not (text := ask(root, Pool(), check_latest_edit).text):
+    with Pool(sandboxed=True) as pool:
+        text = ask(root, pool, check_latest_edit).text
+    if not text:
         return ""
     output = {"hookEventName": event["hook_event_name"], "additionalContext": text}
     return json.dumps({"hookSpecificOutput": output})
+
+
+def check_in_sandbox(lab: Lab, step: Step) -> list[Line]:
+    """The agent may have written the code, and no one is asked. So it never runs unconfined."""
+    try:
+        prove_sandbox(lab.pool, [])
+    except NoSandboxError:
+        return [_("{file} has changed. To test it, call Forge Lab's check tool.", file=step.file)]
+    opening = _(
+        "Forge Lab ran a quick check of the latest edit. Any fixing is the learner's to do."
+    )
+    return [opening, *check_lines(lab, step.part.key, step.name, quick=True)]
 
 
 def take_latest_edit(course: Course, conversation: str) -> Step | None:

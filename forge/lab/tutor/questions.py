@@ -15,7 +15,7 @@ from forge.lab.preference import chosen_language
 from forge.lab.runner.pool import Pool
 from forge.lab.terminal import Line, plain
 
-Question = Callable[[Lab], Iterable[Line]]
+Query = Callable[[Lab], Iterable[Line]]
 
 
 class Reply(NamedTuple):
@@ -25,7 +25,7 @@ class Reply(NamedTuple):
     is_refusal: bool = False
 
 
-def ask(root: Path, pool: Pool, question: Question, language: str | None = None) -> Reply:
+def ask(root: Path, pool: Pool, question: Query, language: str | None = None) -> Reply:
     """Ask the lab as it is now, for the course may change between two questions."""
     lab, warnings = Lab(root, pool), io.StringIO()
     with contextlib.ExitStack() as stack:  # A refusal is in the learner's language too.

@@ -20,7 +20,7 @@ from forge.lab.progress import Progress, hint_for
 from forge.lab.runner.pool import Pool
 from forge.lab.status import status_table
 from forge.lab.tutor.host_settings import NAME
-from forge.lab.tutor.questions import Question, ask, check_lines
+from forge.lab.tutor.questions import Query, ask, check_lines
 
 StageName = Annotated[str, Field(description="A stage, such as 03.")]
 PartName = Annotated[str, Field(description="A stage, such as 03, or the name of a project.")]
@@ -34,7 +34,7 @@ def make_server(root: Path, pool: Pool) -> MCPServer:
     tool = server.tool(structured_output=False)
     one_at_a_time = threading.Lock()  # Calls share the learner's files, and the process's language.
 
-    def answer(question: Question, language: str | None) -> str:
+    def answer(question: Query, language: str | None) -> str:
         with one_at_a_time:
             given = ask(root, pool, question, language)
             pool.stand_by()

@@ -239,8 +239,7 @@ def describe_outcome(plan: TutorPlan, backups: list[str], *, dry_run: bool) -> I
             "  Claude Code  Trust the folder, then approve the server forge-tutor.\n"
             "  WorkBuddy    Trust the folder, then approve the server forge-tutor.\n\n"
             'Then ask it: "Where am I in the course?"\n'
-            "The hook runs your code under work/ after each edit, without asking.\n"
-            "It does so in a sandbox, if this system has one. Windows has none.\n"
+            "After each edit, the hook tests your code in a sandbox, if this system has one.\n"
             "If you move or update the lab, run nox -s tutor again. More: docs/learning/tutor.md"
         )
 

@@ -10,7 +10,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from forge.lab.findings import open_findings
 from forge.lab.lessons import unfolded_passages
-from forge.lab.runner import probe
+from forge.lab.runner.jobs import Report
+from forge.lab.runner.pool import Pool
 from forge.lab.tutor.hook import respond, take_latest_edit
 from forge.lab.tutor.host_settings import SCRIPT
 from forge.lab.tutor.server import make_server
@@ -139,13 +140,17 @@ def test_code_that_an_agent_wrote_cannot_act_outside_its_check(lab, tmp_path):
     assert not (tmp_path / "marker").exists()
 
 
-def test_hook_still_checks_where_there_is_no_sandbox(lab, monkeypatch):
-    def refuse(*_):
-        raise probe.NoSandboxError("There is none.")
+def test_hook_names_the_edit_and_runs_nothing_where_there_is_no_sandbox(lab, monkeypatch):
+    jobs = []
 
-    monkeypatch.setattr(probe, "prove_sandbox", refuse)
+    def blocked(_pool, job):
+        jobs.append(job)
+        return Report(problem="blocked")
+
+    monkeypatch.setattr(Pool, "run", blocked)
     lab.write(MODULE, toy.DOUBLE)
-    assert "build: pass" in hook(lab)
+    assert f"{MODULE} has changed. To test it, call" in hook(lab)
+    assert [job.under_test for job in jobs] == [()]  # Only the trial of the sandbox.
 
 
 def test_hook_checks_the_step_that_was_saved_last(lab):
