@@ -117,6 +117,12 @@ def test_a_hidden_test_that_the_solution_fails_is_found_before_upload(lab):
     assert not (lab / "out").exists()
 
 
+def test_a_fold_inside_a_fold_leaves_none_of_the_answer(lab):
+    folds = "<details>one <details>two</details> three</details>\n\nThe end."
+    shown = _without_answers(f"Why?\n\n{folds}", lab.course.stage("01"))
+    assert shown == "Why?\n\n*(The answer is left out of this copy.)*\n\nThe end."
+
+
 def test_a_copy_that_fails_its_check_is_not_left_behind(lab):
     lab.write("stages/01-double/starter/double.py", toy.DOUBLE)
     assert "the student's copy fails its own check" in refused(lab)
@@ -125,11 +131,11 @@ def test_a_copy_that_fails_its_check_is_not_left_behind(lab):
 
 @pytest.fixture
 def gradescope(lab):
-    def run(sid="s1", root=lab.root, due="2027-03-01T11:00:00.000000-08:00"):
+    def run(sid="s1", root=lab.root, due="2027-03-01T11:00:00.000000-08:00", email=None):
         about = {
             "created_at": "2027-03-01T10:00:00.5-08:00",
             "assignment": {"due_date": "2027-03-01T11:00:00.000000-08:00"},
-            "users": [{"name": "A", "sid": sid, "assignment": {"due_date": due}}],
+            "users": [{"name": "A", "sid": sid, "email": email, "assignment": {"due_date": due}}],
         }
         lab.write("box/submission_metadata.json", json.dumps(about))
         with contextlib.chdir(root):
@@ -161,6 +167,8 @@ def test_the_autograder_takes_only_the_drill_of_the_students_own_id(lab, gradesc
     toy.repair_drill(lab / "work/01/drill/double.py")
     shutil.copytree(lab / "work", lab / "box/submission/work")
     assert [gradescope(sid)["score"] for sid in (owner, copier)] == [2, 0]
+    assert [gradescope(None, email=each)["score"] for each in (owner, copier)] == [2, 0]
+    assert f"tell your instructor: {copier}" in gradescope(None, email=copier)["output"]
 
 
 def test_the_autograder_takes_the_late_penalty_off(lab, gradescope):

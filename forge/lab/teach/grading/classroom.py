@@ -23,7 +23,7 @@ from forge.lab.teach.grading.rulings import add_rulings
 from forge.lab.teach.grading.scheme import Scheme
 from forge.lab.teach.grading.sheets import SheetReader
 from forge.lab.teach.grading.submissions import HandIn, find_submissions
-from forge.lab.terminal import track, warn
+from forge.lab.terminal import track
 
 _SHEETS = ("grades.csv", "decisions.csv", "gradebook.csv")
 _OUTPUTS = (*_SHEETS, "report.html", "feedback/*.txt", "gradescope/*/results.json")
@@ -122,11 +122,6 @@ def _learners(
             "owner's id.",
             name=options.roster,
             example=hand_ins[0].place,
-        )
-    if scheme.assignment and not roster and any(e.depends_on_id for e in scheme.course.steps):
-        warn(
-            "Without --roster, nobody is checked for having done the drill, incident and port "
-            "that their id gives."
         )
     return learners
 

@@ -55,6 +55,8 @@ def _remarks(grade: Grade) -> Iterator[str]:
         yield _("Written answers still pending: {points} points.", points=grade.pending)
     if any(mark.hidden_max for mark in grade.marks):
         yield _("Some points are for hidden checks, which your copy of the lab lacks.")
+    if grade.learner.ids and any(mark.state == "not-own" for mark in grade.marks):
+        yield _("If your id is none of these, tell your instructor: {ids}", ids=grade.learner.ids)
     notes = (grade.other_assignment, grade.hand_in.unread, grade.choice, grade.late.rule)
     yield from (str(each) for each in notes if each)
 

@@ -1,6 +1,7 @@
 """Doubts for an instructor to look into, each with its evidence. A flag never changes a mark."""
 
 import functools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from forge.lab.i18n import Message
@@ -13,8 +14,10 @@ from forge.lab.teach.grading.marks import Flag, Grade, Mark
 
 def raise_flags(steps: Sequence[Step], grades: Sequence[Grade], cache: Cache) -> None:
     """Add to each grade the flags that its hand-in raises, alone or beside the others."""
+    stating = Counter(grade.hand_in.stated_id for grade in grades)
     for grade in grades:
         grade.flags += _about_hand_in(grade)
+        grade.flags += _about_id(grade, stating[grade.hand_in.stated_id])
         grade.flags += (flag for mark in grade.marks for flag in _about_work(grade, mark))
     by_name = {grade.learner.name: grade for grade in grades}
     for at, step in enumerate(steps):
@@ -33,8 +36,19 @@ def raise_flags(steps: Sequence[Step], grades: Sequence[Grade], cache: Cache) ->
 
 
 def _about_hand_in(grade: Grade) -> Iterator[Flag]:
-    learner, stated, late = grade.learner, grade.hand_in.stated_id, grade.late
-    yield from (Flag("match", doubt) for doubt in learner.doubts)
+    late = grade.late
+    yield from (Flag("match", doubt) for doubt in grade.learner.doubts)
+    if stray := grade.other_assignment:
+        yield Flag("assignment", stray)
+    if late.rule and (late.is_unsure or late.is_open_ended):
+        yield Flag("late", late.rule)
+
+
+def _about_id(grade: Grade, stated_by: int) -> Iterator[Flag]:
+    """A roster says whose an id is. With none, the work must state one that no other does."""
+    learner, stated = grade.learner, grade.hand_in.stated_id
+    marks = grade.marks if grade.scheme.assignment else []
+    has_own_task = any(mark.step.depends_on_id and mark.score for mark in marks)
     if learner.person and stated and stated not in learner.ids:
         evidence = Message(
             "The id in their work is {stated!r}, which the roster does not give them. If it is "
@@ -42,10 +56,8 @@ def _about_hand_in(grade: Grade) -> Iterator[Flag]:
             stated=stated,
         )
         yield Flag("id", evidence)
-    if stray := grade.other_assignment:
-        yield Flag("assignment", stray)
-    if late.rule and (late.is_unsure or late.is_open_ended):
-        yield Flag("late", late.rule)
+    elif not learner.person and has_own_task and (not stated or stated_by > 1):
+        yield Flag("id", Message("Their work states no id of its own. Grade with --roster."))
 
 
 def _about_work(grade: Grade, mark: Mark) -> Iterator[Flag]:

@@ -11,7 +11,7 @@ from forge.lab.teach.grading.lateness import Lateness, lateness, zoned
 from forge.lab.teach.grading.likeness import Likeness
 from forge.lab.teach.grading.people import Learner
 from forge.lab.teach.grading.rerun import Rerun, StepReport
-from forge.lab.teach.grading.review import Review, reviews_of
+from forge.lab.teach.grading.review import ReviewRow, reviews_of
 from forge.lab.teach.grading.scheme import Scheme
 from forge.lab.teach.grading.submissions import HandIn
 
@@ -31,12 +31,12 @@ class Mark:
     max_score: float
     hidden_score: float = 0
     hidden_max: float = 0
-    reviews: Sequence[Review] = ()
+    reviews: Sequence[ReviewRow] = ()
     reason: str = ""  # That of a ruling.
     earned: float = 0  # The score before a ruling.
 
     @property
-    def unmarked(self) -> list[Review]:
+    def unmarked(self) -> list[ReviewRow]:
         return [each for each in self.reviews if each.mark is None and each.max_mark]
 
 
@@ -104,8 +104,10 @@ class Grade:
 
 def grade_hand_in(scheme: Scheme, learner: Learner, hand_in: HandIn, rerun: Rerun) -> Grade:
     """Mark every step of one submission, and then apply the instructor's rulings."""
-    # A person's tasks come from the id that they stated, if it is theirs.
-    ids = [hand_in.stated_id] if hand_in.stated_id in learner.ids else learner.ids
+    # Their tasks come from the id that they stated, unless a roster says that it is not theirs.
+    stated, ids = hand_in.stated_id, learner.ids
+    if stated and (stated in ids or not ids):
+        ids = [stated]
     marks = []
     for step in scheme.course.steps:
         report = rerun.steps.get(str(step)) or StepReport()

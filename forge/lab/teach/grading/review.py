@@ -17,7 +17,7 @@ _HEADER = ("learner", "stage", "question", "rubric", "answer", "mark", "max_mark
 
 
 @dataclass(frozen=True)
-class Review:
+class ReviewRow:
     """One answer. `mark` is None until the instructor has filled it in."""
 
     learner: str
@@ -36,7 +36,7 @@ def answer_id(learner: str, step: Step, question: Question) -> str:
 
 def reviews_of(
     reviews: Reviews, names: Sequence[str], step: Step, questions: Sequence[Question]
-) -> list[Review]:
+) -> list[ReviewRow]:
     """Find what the sheets say of each answer, under any of a learner's names."""
     found = []
     for question in (each for each in questions if each.answer):
@@ -49,7 +49,7 @@ def reviews_of(
             )
         comment = "\n".join(dict.fromkeys(row["comment"] for _place, row in rows)).strip()
         mark = next(iter(marks), None)
-        found.append(Review(names[0], step, question, most, bool(rows), mark, comment))
+        found.append(ReviewRow(names[0], step, question, most, bool(rows), mark, comment))
     return found
 
 
@@ -70,7 +70,7 @@ def read_reviews(out: Path, sheets: SheetReader) -> Reviews:
     return reviews
 
 
-def write_new_sheet(out: Path, reviews: Sequence[Review]) -> None:
+def write_new_sheet(out: Path, reviews: Sequence[ReviewRow]) -> None:
     """Put the answers that no sheet has yet into a new one, question by question."""
     new = [each for each in reviews if not each.is_listed]
     rows = []

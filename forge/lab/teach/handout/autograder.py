@@ -77,10 +77,10 @@ def autograde(lab: Path, root: Path, *, sandboxed: bool) -> None:
 
 
 def _student(root: Path, course: Course) -> Learner:
-    """Any id will do unless Gradescope knows the student's, as theirs may not be their email."""
+    """The student as Gradescope knows them, with their one hand-in."""
     about = json.loads((root / "submission_metadata.json").read_bytes())
     user = (about["users"] or [{}])[0]  # An instructor's test of the autograder has none.
-    ids = tuple(filter(None, (user["sid"], user.get("email")))) if user.get("sid") else ()
+    ids = tuple(filter(None, (user.get("sid"), user.get("email"))))
     due, usual = (each.get("assignment", {}).get("due_date") for each in (user, about))
     person = Person(ids, "", due=datetime.fromisoformat(due) if due and due != usual else None)
     label = Label("student", time=datetime.fromisoformat(about["created_at"]))

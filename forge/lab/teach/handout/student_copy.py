@@ -13,6 +13,7 @@ from forge.lab.exercise import COURSE_FILE, SOLUTION
 from forge.lab.files import content_digest
 from forge.lab.formats import Handout
 from forge.lab.i18n import _, in_language, use_language
+from forge.lab.lessons import unfolded_passages
 from forge.lab.loading import make_students
 from forge.lab.teach.assignment import earlier_steps, load_assignment
 from forge.lab.teach.handout.commands import without_refused
@@ -29,8 +30,7 @@ _GIT_FILES = (".gitignore", ".gitattributes")
 _OPENING = "stages/README.md"
 _COURSE_FILES = (COURSE_FILE, EQUIVALENTS_FILE, _OPENING, "stages/start.md", "stages/demos.py")
 _STUDENT_DOCS = ("docs/learning/", "docs/using/")
-_FOLD = r"<details\b.*?</details>\n*"
-_PREDICTION = r"<!-- predict -->.*?<!-- /predict -->"
+_PREDICTION = re.compile(r"(<!-- predict -->.*?<!-- /predict -->)", re.DOTALL)
 
 
 def student_copy(pin: Pin, file: Path) -> dict[str, bytes]:
@@ -132,10 +132,11 @@ def _pages(course: Course, prose: dict[str, str]) -> dict[str, str]:
 
 def _without_answers(lesson: str, part: Part) -> str:
     """Take out the folded answers. `quiz` reads its own from the lesson, so that may stay."""
-    note = "*" + _("(The answer is left out of this copy.)") + "*\n\n"
-    if any(step.keeps_fold for step in part.steps.values()):
-        return re.sub(f"(?s)({_PREDICTION})|{_FOLD}", lambda found: found[1] or note, lesson)
-    return re.sub(f"(?s){_FOLD}", note, lesson)
+    note = "*" + _("(The answer is left out of this copy.)") + "*"
+    has_quiz = any(step.keeps_fold for step in part.steps.values())
+    pieces = _PREDICTION.split(lesson) if has_quiz else [lesson]
+    pieces[::2] = (note.join(unfolded_passages(piece)) for piece in pieces[::2])
+    return "".join(pieces)
 
 
 def _with_manuals(course: Course, lessons: Iterable[str]) -> dict[str, str]:

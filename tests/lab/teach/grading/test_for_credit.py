@@ -97,6 +97,24 @@ def test_only_the_drill_that_an_id_gives_counts(room, tmp_path):
     assert room.scores()[copier] == 2
 
 
+def test_with_no_roster_a_drill_must_fit_an_id_that_no_one_else_states(room):
+    drill = room.lab.step("repair")
+    owner, other = {drill.seeded_fault(f"s{n}"): f"s{n}" for n in range(20)}.values()
+    room.lab.run("inject", "01", "--seed", owner)
+    toy.repair_drill(room.lab / "work/01/drill/double.py")
+    room.submit("nameless")
+    for name, stated in {"honest": owner, "copier": other}.items():
+        room.lab.write("work/id.txt", stated)
+        room.submit(name)
+    room.graded(assignment=set_week(room, "repair = 2"))
+    assert room.scores() == {"honest": 2, "copier": 0, "nameless": 2}
+    assert room.flags() == {"copier": "not-own 01 repair", "nameless": "id"}
+
+    toy.write(room.inbox / "copier/work/id.txt", owner)
+    room.graded()
+    assert room.flags() == dict.fromkeys(("honest", "copier", "nameless"), "id")
+
+
 @pytest.mark.parametrize(
     "misdeed",
     [
