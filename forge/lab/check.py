@@ -1,7 +1,8 @@
 """The one path for a check: make the files, run the steps, record, and say what is next."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from forge.lab import evidence, feedback, verification
@@ -13,6 +14,7 @@ from forge.lab.i18n import _
 from forge.lab.progress import Progress, next_line
 from forge.lab.runner.pool import Pool
 from forge.lab.steps.base import Attempt, Step
+from forge.lab.steps.repair import Repair
 from forge.lab.strays import near_misses
 from forge.lab.terminal import Line, say
 from forge.lab.trials import unmet_expectation
@@ -190,6 +192,32 @@ def check_variant(step: Step, variant: Variant, pool: Pool, *, quick: bool) -> i
             )
         )
     return 1 if unmet else 0
+
+
+def practise(own: Repair, name: str, pool: Pool) -> int:
+    """For a class exercise, issue a fault under `practice/`, or check it. Nothing is recorded."""
+    if not (fault := own.fault_named(name)):
+        raise LabError(
+            "This copy holds no fault {name!r} for {stage} {step}. Ask your instructor for its "
+            "name.",
+            name=name,
+            stage=own.part.key,
+            step=own.title,
+        )
+    step = copy.copy(own)
+    step.exercise = replace(own.exercise, work=own.exercise.work.replace("work/", "practice/", 1))
+    step.practice_command = f"nox -s {own.session} -- {own.part.key} --fault {name}"
+    if step.issued_fault() != fault:
+        say([_("This is for practice. It earns nothing, and your own work is left alone."), ""])
+        say(step.issue(fault))
+        return 0
+    attempt = step.attempt(pool)
+    say(step.describe(attempt, in_detail=True))
+    if step.has_passed(attempt.records):
+        return 0
+    file, command = step.file_to_fix(attempt), step.practice_command
+    say(_("Next: edit {file}, then run {command} again.", file=file, command=command))
+    return 1
 
 
 def begin(step: Step) -> list[str]:

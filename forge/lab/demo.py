@@ -1,7 +1,7 @@
 """A part's demo, recorded or live: the skill, what the host did with it, and what followed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -77,10 +77,14 @@ def play_live(part: Part, module_file: str | None, pool: Pool) -> Demo:
     tests = SourceFile(scenario, course.read(scenario))
     job = Job(str(course.root), modules, tuple(modules), tests, _TIME_LIMIT, starts_programs=True)
     report = pool.run(job)
-    told = {t: text for t, text in report.observed.items() if report.outcomes.get(t) == "passed"}
-    halves = {t: msgspec.json.decode(text, type=recordings.Half) for t, text in told.items()}
-    before, after = map(halves.get, _HALVES)
+    before, after = (_played_half(report, test) for test in _HALVES)
     return Demo(part, before, after, module_file, report)
+
+
+def _played_half(report: Report, test: str) -> recordings.Half | None:
+    if report.outcomes.get(test) != "passed" or test not in report.observed:
+        return None
+    return msgspec.json.decode(report.observed[test], type=recordings.Half)
 
 
 def module_to_play(part: Part) -> str | None:
@@ -272,9 +276,8 @@ def _next_line(part: Part) -> str:
     """The usual advice before a quiz is to see the demo, which the learner has just done."""
     advice = Progress(part.course).next(part)
     if advice and advice.command == f"nox -s quiz -- {part.key}":
-        return _(
-            "Next: {command}   (asks the opening question of {lesson})",
-            command=advice.command,
-            lesson=part.course.edition(part.lesson),
+        lesson = part.course.edition(part.lesson)
+        advice = replace(
+            advice, reason=Message("asks the opening question of {lesson}", lesson=lesson)
         )
     return next_line(advice)

@@ -98,8 +98,9 @@ def clipped(text: str, most: int = _MOST_LINES) -> Iterator[str]:
 
 def copied_tests(result: Result) -> Iterator[str]:
     """Name those of a learner's tests that did not count."""
-    said = _("Left out, as copies of the course's own tests: {tests}", tests=result.copied)
-    return clipped(said if result.copied and result.outcomes else "")
+    if result.copied and result.outcomes:
+        said = _("Left out, as copies of the course's own tests: {tests}", tests=result.copied)
+        yield from clipped(said)
 
 
 def kept_as(backups: list[str]) -> list[str]:

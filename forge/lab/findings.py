@@ -73,8 +73,10 @@ def close(stage: Stage, states: Mapping[Step, State], number: int, why: str | No
 def finding_lines(finding: Finding) -> Iterator[str]:
     """One finding, and how it was closed. Who filed it, a person or a model, is always said."""
     by = _("a person") if finding.by == "person" else _("a model")
-    closed = _("Finding {id}, by {by}: closed", id=finding.id, by=by)
-    yield closed if finding.closed else _("Finding {id}, by {by}: open", id=finding.id, by=by)
+    if finding.closed:
+        yield _("Finding {id}, by {by}: closed", id=finding.id, by=by)
+    else:
+        yield _("Finding {id}, by {by}: open", id=finding.id, by=by)
     yield textwrap.indent(finding.text, "    ")
     if finding.closed and finding.closed.reason:
         reason = _("The learner's reason: {reason}", reason=finding.closed.reason)

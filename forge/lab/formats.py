@@ -21,6 +21,7 @@ StepName = Literal["predict", "build", "repair", "transfer", "explain", "field",
 Milestone = Literal["core", "full"]
 State = Literal["not-begun", "failing", "passed", "stale"]
 
+FORMAT_LIMIT = 16 * MIB
 SLUG = r"^[a-z0-9]+(-[a-z0-9]+)*$"
 Slug = Annotated[str, Meta(pattern=SLUG)]
 Module = Annotated[str, Meta(pattern=r"^[a-z_][a-z0-9_]*$")]
@@ -375,7 +376,7 @@ Model = TypeVar("Model", bound=Struct)
 
 def load(model: type[Model], path: Path, name: str) -> Model:
     """Read a whole file or none of it. `name` stands for the file in errors."""
-    text = read_text(path, name, 16 * MIB)
+    text = read_text(path, name, FORMAT_LIMIT)
     try:
         data = json.loads(text) if issubclass(model, JsonFile) else tomllib.loads(text)
     except (ValueError, RecursionError) as error:

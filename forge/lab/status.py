@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from msgspec.structs import asdict
+
 from forge.lab import student
 from forge.lab.course import CAPSTONE, Part, Stage
 from forge.lab.delivery import ZIP_FILE, is_delivered
@@ -95,24 +97,16 @@ def _course_table(progress: Progress) -> Iterator[Line]:
     rows = [[_title(p), *(_cell(progress, p, each) for each in columns)] for p in course.parts]
     yield Table([_("Stage"), *(f"{each.title}{_mark(each.rules)}" for each in columns)], rows)
     yield ""
-    core, full = progress.tally("core"), progress.tally("full")
+    core, full = asdict(progress.tally("core")), asdict(progress.tally("full"))
     if any(step.rules.full for step in course.steps):
         yield _(
-            "Core: {done} of {total} done. It needs the steps marked *, and the capstone.",
-            done=core.done,
-            total=core.total,
+            "Core: {done} of {total} done. It needs the steps marked *, and the capstone.", **core
         )
         yield _(
-            "Full: {done} of {total} done. It also needs those marked +, and every project.",
-            done=full.done,
-            total=full.total,
+            "Full: {done} of {total} done. It also needs those marked +, and every project.", **full
         )
     else:
-        yield _(
-            "{done} of {total} done. A stage needs the steps marked *.",
-            done=core.done,
-            total=core.total,
-        )
+        yield _("{done} of {total} done. A stage needs the steps marked *.", **core)
 
 
 def _assignment_table(progress: Progress) -> Iterator[Line]:

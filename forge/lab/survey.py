@@ -20,7 +20,6 @@ from forge.lab.files import KIB, files_under
 from forge.lab.i18n import _
 from forge.lab.runner.jobs import Call, Failure
 from forge.lab.runner.pool import Pool
-from forge.lab.runner.swap import SourceFile
 from forge.lab.source.patches import diff_lines
 from forge.lab.steps.implement import WriteModule
 from forge.lab.terminal import track
@@ -92,8 +91,10 @@ def _try_batch(
         if isinstance(got, Refusal):
             yield skill, "refused", got.reason
         elif isinstance(got, dict):
-            yield from [(skill, "found", generated.shown(got["found"]))] if got["found"] else ()
-            yield from [(skill, "changed", _diff(files, got["changed"]))] if got["changed"] else ()
+            if got["found"]:
+                yield skill, "found", generated.shown(got["found"])
+            if got["changed"]:
+                yield skill, "changed", _diff(files, got["changed"])
         if got != reference and not (isinstance(got, Refusal) and isinstance(reference, Refusal)):
             yield skill, "differs", _difference(files, got, reference)
 
@@ -103,11 +104,12 @@ def _returned(step: WriteModule, code: Variant, skills: list[Files], pool: Pool)
     trial, values = step.trial(step.variant(code)), list[object]()
     while len(values) < len(skills):
         calls = tuple(Call("try_on", repr((files,))) for files in skills[len(values) :])
-        report = pool.run(replace(trial.job, tests=SourceFile("no_tests.py", ""), calls=calls))
+        report = pool.run(replace(trial.job.without_tests(), calls=calls))
         if report.problem in ("import", "blocked") or trial.result.report.problem:
             raise LabError(trial.result.report.cause or report.cause or "")
         values += map(generated.value_of, report.returned[: len(calls)])
-        values += [Failure("Error", str(report.cause))] if len(values) < len(skills) else []
+        if len(values) < len(skills):
+            values.append(Failure("Error", str(report.cause)))
     return values
 
 

@@ -225,8 +225,16 @@ def make_trial(
         stops_at_failure=course.stops_at_failure and bool(recipe.levels),
         reads=_reads(course, recipe, "" if variant.has_learners_tests else tests.text),
     )
-    result = Result(variant, recipe.listed, sources.inputs, report, dict(recipe.levels))
-    result = replace(result, kept=recipe.kept, notes_file=recipe.notes_file, copied=tuple(copied))
+    result = Result(
+        variant,
+        recipe.listed,
+        sources.inputs,
+        report,
+        levels=dict(recipe.levels),
+        kept=recipe.kept,
+        notes_file=recipe.notes_file,
+        copied=tuple(copied),
+    )
     return Trial(job, result, all(isinstance(e, MissingFileError) for e in sources.errors), cases)
 
 
@@ -266,13 +274,15 @@ def _wrong_tests(course: Course, notes_file: str, failed: list[str]) -> Message 
         listed = course.load(FaultNotes, notes_file).failing_tests
     except LabError as error:
         return error.message
-    extra, unbroken = [e for e in failed if e not in listed], [e for e in listed if e not in failed]
-    lines = [Message("it breaks {test}, which is not listed", test=test) for test in extra]
-    lines += [Message("it does not break {test}", test=test) for test in unbroken]
-    said = Message(
+    if set(failed) == set(listed):
+        return None
+    lines = [
+        Message("it breaks {test}, which is not listed", test=e) for e in failed if e not in listed
+    ]
+    lines += [Message("it does not break {test}", test=e) for e in listed if e not in failed]
+    return Message(
         "it breaks other tests than {name} lists:\n{lines}", name=notes_file, lines=lines
     )
-    return said if lines else None
 
 
 def _reachable(

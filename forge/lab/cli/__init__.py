@@ -9,8 +9,6 @@ import click
 
 from forge.lab import preference
 from forge.lab.cli.common import asked_language, report_errors, require_language, run_command
-from forge.lab.course import HANDOUT_FILE
-from forge.lab.errors import LabError
 from forge.lab.i18n import _, use_language
 from forge.lab.loading import Lab, project_module
 from forge.lab.runner.pool import Pool
@@ -23,7 +21,6 @@ _MODULES = {
     "upkeep": ("doctor", "update", "rebuild", "language", "tutor"),
     "teaching": ("course", "fault", "translations", "handout", "grade", "autograde"),
 }
-_FOR_STAFF = ("fault", "grade", "handout", "translations")
 
 
 def run(name: str, arguments: Sequence[str], pool: Pool) -> int:
@@ -31,11 +28,6 @@ def run(name: str, arguments: Sequence[str], pool: Pool) -> int:
     asked, lab = asked_language(arguments), Lab(Path.cwd(), pool)
 
     def start() -> int:
-        if name in _FOR_STAFF and (lab.root / HANDOUT_FILE).exists():
-            raise LabError(
-                "This is a student's copy, which holds no answers to check against. Run that "
-                "command in the full lab."
-            )
         require_language(asked, lambda: lab.course.rules.languages)
         session = f"stage-{arguments[0][:2]}" if name == "stage" and arguments else name
         return run_command(_command(name, lab), arguments, f"nox -s {session} --", lab)

@@ -84,13 +84,9 @@ def translated(command: click.Command) -> click.Command:
     """A copy of a command that takes `--lang`, and whose help is in the current language."""
     command = copy.copy(command)
     command.help, command.add_help_option = _(inspect.cleandoc(command.help or "")), False
-    language = click.Option(
-        ["--lang"], expose_value=False, help="The language of this run: en or zh."
-    )
-    command.params = [*map(copy.copy, command.params), language]
-    click.help_option("-h", "--help", callback=_show_help, help="Show this message and exit.")(
-        command
-    )
+    command.params = [*map(copy.copy, command.params)]
+    _lang_option(command)
+    _help_option(command)
     for option in command.params:
         if isinstance(option, click.Option) and option.help:
             option.help = _(option.help)
@@ -101,6 +97,14 @@ def _show_help(context: click.Context, _option: click.Parameter, is_asked: bool)
     if is_asked:
         say(translate_output(context.get_help()))
         context.exit()
+
+
+_lang_option = click.option(
+    "--lang", expose_value=False, help="The language of this run: en or zh."
+)
+_help_option = click.help_option(
+    "-h", "--help", callback=_show_help, help="Show this message and exit."
+)
 
 
 def run_command(command: click.Command, arguments: Sequence[str], name: str, given: object) -> int:

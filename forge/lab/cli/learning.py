@@ -8,14 +8,13 @@ import click
 
 from forge.lab import demo as demos
 from forge.lab import findings, student, verification
-from forge.lab.check import attempt_all, check_and_say, records_of
+from forge.lab.check import attempt_all, check_and_say, practise, records_of
 from forge.lab.cli.common import FOLDER, ask, confirm, part_argument, stage_argument, typed
 from forge.lab.course import Part, Stage
 from forge.lab.errors import LabError
 from forge.lab.feedback import kept_as
 from forge.lab.i18n import _
 from forge.lab.loading import Lab
-from forge.lab.practice import practise
 from forge.lab.progress import Progress, hint_for, next_line
 from forge.lab.steps.answer import Predict
 from forge.lab.steps.repair import Drill, Incident, Repair, private_faults
@@ -186,11 +185,6 @@ def review(stage: Stage, text: str | None, number: int | None, why: str | None) 
 def id(lab: Lab, words: tuple[str, ...]) -> None:
     """Give your id, as your instructor's class list spells it. With none, show it."""
     course = lab.course
-    if not course.handout:
-        raise LabError(
-            "Only a student's copy needs an id. Here you may take any fault with --fault, and any "
-            "port with --id."
-        )
     learner = student.keep_id(course, " ".join(words)) if words else student.needed_id(course)
     say(_("Your id is {id}. It holds for later assignments too.", id=learner))
     say(next_line(Progress(course).next()))

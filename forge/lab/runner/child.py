@@ -24,8 +24,7 @@ from forge.lab.runner import system
 from forge.lab.runner.events import RunFolder
 from forge.lab.runner.jobs import INSTALLER, Job
 from forge.lab.runner.recorder import NoKeyboard, Recorder
-from forge.lab.runner.swap import SourceFile
-from forge.lab.runner.trail import TrailedSwap
+from forge.lab.runner.swap import SourceFile, SwapLoader
 
 # The recorder reports, and the worker limits. What these plugins add would only take time.
 _UNUSED_PLUGINS = (
@@ -104,7 +103,7 @@ class _JobTaker:
             self._enter_sandbox(job)
         # This starts a thread, and a sandbox holds only those that start inside it.
         faulthandler.dump_traceback_later(job.time_limit, exit=True, file=stack)
-        swap = TrailedSwap(job.modules, job.under_test)
+        swap = SwapLoader(job.modules, job.under_test)
         swap.install()
         session.config.args = [str(tests)]
         session.config.pluginmanager.register(Recorder(job, self.scratch, tests, swap.trail))

@@ -1,6 +1,6 @@
 """What the lab asks of a worker, and what it hears back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from forge.lab.files import MIB
@@ -57,6 +57,15 @@ class Job:
     stops_at_failure: bool = False
     reads: tuple[str, ...] = ()  # The course's files and folders that it needs, as globs.
     is_sandboxed: bool = False
+
+    def without_tests(self) -> "Job":
+        """The same job, which only makes its calls."""
+        return replace(self, tests=SourceFile("no_tests.py", ""))
+
+    def with_code(self, text: str) -> "Job":
+        """The same job, with another text for its module under test."""
+        name = self.under_test[0]
+        return replace(self, modules=self.modules | {name: replace(self.modules[name], text=text)})
 
 
 @dataclass(frozen=True)

@@ -40,13 +40,13 @@ class NoSandboxError(LabError):
 
 
 @contextlib.contextmanager
-def safest_pool() -> Iterator[Pool]:
+def safest_pool(kind: type[Pool] = Pool) -> Iterator[Pool]:
     """A pool whose runs are confined, if this machine can confine them."""
-    with contextlib.suppress(NoSandboxError), Pool(sandboxed=True) as pool:
+    with contextlib.suppress(NoSandboxError), kind(sandboxed=True) as pool:
         prove_sandbox(pool, [])
         yield pool
         return
-    with Pool() as pool:
+    with kind() as pool:
         yield pool
 
 

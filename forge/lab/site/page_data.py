@@ -15,11 +15,11 @@ from forge.lab import verification
 from forge.lab.check import attempt_all
 from forge.lab.course import CAPSTONE, PAGE_FILE, PAGE_SCRIPT, VERIFICATION_FILE, Course, Part
 from forge.lab.delivery import is_delivered
-from forge.lab.errors import MachineError
+from forge.lab.errors import LabError, MachineError
 from forge.lab.evidence import evidence_id
 from forge.lab.exercise import Variant
-from forge.lab.files import content_digest, lines_digest, write_atomically
-from forge.lab.formats import FaultNotes, Milestone, State, StepState
+from forge.lab.files import digest, lines_digest, read_text, write_atomically
+from forge.lab.formats import FORMAT_LIMIT, FaultNotes, Milestone, State, StepState
 from forge.lab.i18n import use_language
 from forge.lab.progress import ALL_DONE, Progress
 from forge.lab.runner.pool import Pool
@@ -151,8 +151,10 @@ def standing_script(course: Course, pool: Pool) -> str:
 
 
 def _stored_digest(course: Course) -> str | None:
-    file = course.path(VERIFICATION_FILE)
-    return content_digest(file.read_bytes()) if file.is_file() else None
+    try:
+        return digest(read_text(course.path(VERIFICATION_FILE), VERIFICATION_FILE, FORMAT_LIMIT))
+    except LabError:
+        return None
 
 
 def _feedback(step: Step, attempt: Attempt) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 
 from forge.lab import demo, recordings
-from forge.lab.course import PAGE_FILE, Course
+from forge.lab.course import Course
 from forge.lab.errors import LabError
 from forge.lab.files import write_atomically
 from forge.lab.i18n import _
@@ -112,12 +112,6 @@ def _render(template: str, **values: object) -> bytes:
 
 def _self_check_parts() -> dict[str, object]:
     """The page's own markup and scripts, so that it is written once for both its addresses."""
-    if not (_PAGE_HOME / "index.html").is_file():
-        raise LabError(
-            "{name} is missing. Restore it with nox -s update or, in a clone, with: git restore "
-            "{name}",
-            name=PAGE_FILE,
-        )
     page = (_PAGE_HOME / "index.html").read_text(encoding="utf-8")
     body = page.partition("<!-- page -->")[2].partition("<!-- /page -->")[0]
     return {"body": body, "scripts": re.findall(r'<script defer src="([\w.]+)"', page)}

@@ -121,7 +121,8 @@ class WriteModule(Implement, StageStep):
     def help_when_stuck(self, attempt: Attempt) -> Iterator[str]:
         yield from super().help_when_stuck(attempt)
         if attempt.first and attempt.first.verdict == "error":
-            command = f"nox -s reset -- {self.part.key}" + " --step field" * self.is_in_field
+            option = " --step field" if self.is_in_field else ""
+            command = f"nox -s reset -- {self.part.key}{option}"
             yield _("To start again, with a backup: {command}", command=command)
 
     def opening_advice(self) -> Advice:

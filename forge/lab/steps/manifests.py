@@ -78,11 +78,14 @@ def folders_in(parent: Path) -> list[str]:
 def _compare(
     manifest: str, kind: str, listed: Sequence[str], on_disk: list[str]
 ) -> Iterator[Message]:
-    for name in sorted({*listed, *on_disk}):
-        values = {"manifest": manifest, "kind": kind, "name": name}
-        if name in repeated(listed):
-            yield Message("{manifest} lists the {kind} {name} twice.", **values)
-        if name not in on_disk:
-            yield Message("{manifest} lists the {kind} {name}, which is not on disk.", **values)
-        if name not in listed:
-            yield Message("{manifest} does not list the {kind} {name}, which is on disk.", **values)
+    values = {"manifest": manifest, "kind": kind}
+    for name in repeated(listed):
+        yield Message("{manifest} lists the {kind} {name} twice.", name=name, **values)
+    for name in sorted(set(listed) - set(on_disk)):
+        yield Message(
+            "{manifest} lists the {kind} {name}, which is not on disk.", name=name, **values
+        )
+    for name in sorted(set(on_disk) - set(listed)):
+        yield Message(
+            "{manifest} does not list the {kind} {name}, which is on disk.", name=name, **values
+        )

@@ -12,7 +12,6 @@ from forge.lab.formats import Run, StepState
 from forge.lab.i18n import Message, _
 from forge.lab.runner.jobs import Failure, Job
 from forge.lab.runner.pool import Pool
-from forge.lab.runner.swap import SourceFile
 from forge.lab.source import syntax
 from forge.lab.source.slips import Slip, slips
 from forge.lab.steps.base import Advice, Attempt, Paper, Question, StageStep, Step
@@ -72,10 +71,8 @@ class Oral(StageStep):
     def questions(self, attempt: Attempt) -> list[Question]:
         if not isinstance(attempt, _Search):
             return []
-        task, code = (
-            _("Find the mistake in your own module, fix it, and say why."),
-            self.course.read(self.file),
-        )
+        task = _("Find the mistake in your own module, fix it, and say why.")
+        code = self.course.read(self.file)
         if not (found := attempt.found):
             advice = "No fault could be made in this module. Have them walk an input through it."
             return [Question(self.name, task, "In class, with no sheet", advice)]
@@ -102,33 +99,24 @@ class Oral(StageStep):
         code = trial.job.modules[self.exercise.module_name].text
         if trial.result.report.problem or not syntax.parse(code):
             return
-        job = replace(trial.job, tests=SourceFile("no_tests.py", ""), time_limit=_SECONDS_A_TRY)
-        cases = [
-            case
-            for case, got in _run(job, code, trial.cases, pool)
-            if generated.is_right(case, got)
-        ]
+        job = replace(trial.job.without_tests(), time_limit=_SECONDS_A_TRY)
+        ran = _run(job, trial.cases, pool)
+        cases = [case for case, got in ran if generated.is_right(case, got)]
         given = set(self.course.read(self.exercise.module_file(STARTER)).split("\n"))
         own = [each for each in slips(code) if code.split("\n")[each.line - 1] not in given]
         random.Random(code).shuffle(own)
         for slip in own[:_MOST_TRIES] if cases else ():
-            ran = _run(job, slip.applied_to(code), cases, pool)
+            ran = _run(job.with_code(slip.applied_to(code)), cases, pool)
             wrong = [(case, got) for case, got in ran if not generated.is_right(case, got)]
             # A crash or a refusal would point to its line, and what breaks everything is no test.
             quiet = [each for each in wrong if not isinstance(each[1], Failure)]
             if quiet and len(ran) == len(cases) and len(wrong) <= len(cases) / 2:
-                yield (
-                    slip,
-                    generated.failure_of(*min(quiet, key=lambda each: len(repr(each[0].given)))),
-                )
+                case, got = min(quiet, key=lambda each: len(repr(each[0].given)))
+                yield slip, generated.failure_of(case, got)
 
 
-def _run(
-    job: Job, code: str, cases: Sequence[Case], pool: Pool
-) -> list[tuple[Case, str | Failure]]:
-    name = job.under_test[0]
-    modules = job.modules | {name: replace(job.modules[name], text=code)}
-    report = pool.run(replace(job, modules=modules, calls=generated.calls_for(cases)))
+def _run(job: Job, cases: Sequence[Case], pool: Pool) -> list[tuple[Case, str | Failure]]:
+    report = pool.run(replace(job, calls=generated.calls_for(cases)))
     return list(zip(cases, report.returned, strict=False))
 
 

@@ -261,9 +261,7 @@ class Drill(Repair):
         # The first release wrote no tag, and its notes have none.
         is_replaced = not fault and course.load(DrillNotes, self.notes_file).tag is not None
         if course.path(core.module_file(WORK)).exists():
-            drill, own, solution = (
-                course.read(core.module_file(v)) for v in (DRILL, WORK, SOLUTION)
-            )
+            drill, own, solution = map(course.read, map(core.module_file, (DRILL, WORK, SOLUTION)))
             is_replaced |= is_same_code(drill, own) and not is_same_code(drill, solution)
         return self.replaced() if is_replaced else None
 
@@ -271,7 +269,8 @@ class Drill(Repair):
         return not recorded
 
     def hints(self) -> list[str]:
-        self.begin()
+        if not self.course.path(self.notes_file).exists():
+            raise LabError(self.not_issued.format(command=self.issue_command))
         return [_(line) for line in self.course.load(DrillNotes, self.notes_file).diagnosis]
 
     def help_when_stuck(self, attempt: Attempt) -> Iterator[str]:
@@ -487,10 +486,11 @@ class Incident(Repair):
         )
 
     def advice(self, state: StepState) -> Advice:
-        reason = Message(
-            "once you have reproduced the user's report in {file}", file=self.tests_file
-        )
-        return Advice(self, self.command, reason) if state.waiting else super().advice(state)
+        if not state.waiting:
+            return super().advice(state)
+        file = self.tests_file
+        reason = Message("once you have reproduced the user's report in {file}", file=file)
+        return Advice(self, self.command, reason)
 
     def opening_advice(self) -> Advice:
         return Advice(self, self.command, Message("gives you a user's bug report"))

@@ -9,7 +9,6 @@ from forge.lab.exercise import SOLUTION
 from forge.lab.i18n import Message
 from forge.lab.runner.jobs import Call, Report
 from forge.lab.runner.pool import Pool
-from forge.lab.runner.swap import SourceFile
 from forge.lab.steps.implement import WriteModule
 
 _SEEDS = [f"new-{number}" for number in range(10)]
@@ -38,7 +37,7 @@ def case_problems(step: WriteModule, pool: Pool) -> Iterator[Message]:
     trial = step.trial(step.variant(SOLUTION))
     if not (source := trial.job.cases) or not trial.cases:
         return
-    no_tests = replace(trial.job, tests=SourceFile("no_tests.py", ""), calls=())
+    no_tests = replace(trial.job.without_tests(), calls=())
     seeded = {seed: generated.generate(source, seed) for seed in _SEEDS}
     calls = generated.calls_for([case for cases in seeded.values() for case in cases])
     returned = iter(pool.run(replace(no_tests, calls=calls)).returned)
@@ -52,22 +51,15 @@ def case_problems(step: WriteModule, pool: Pool) -> Iterator[Message]:
             )
             return
 
-    module, cases = trial.job.under_test[0], seeded[_SEEDS[0]]
-    solution = trial.job.modules[module]
+    cases = seeded[_SEEDS[0]]
+    table = trial.job.modules[trial.job.under_test[0]].text + _LOOKUP_TABLE
+    stopping = replace(source, text=source.text + _STOP_RECORDING)
     for cheat, job in {"constants": no_tests, "a table": trial.job}.items():
-        calls = (*job.calls, Call("stop_recording", "()"))
-        report = pool.run(
-            replace(
-                job,
-                modules=job.modules
-                | {module: replace(solution, text=solution.text + _LOOKUP_TABLE)},
-                cases=replace(source, text=source.text + _STOP_RECORDING),
-                calls=calls + generated.calls_for(cases),
-            )
-        )
-        report = generated.judge_cases(
-            replace(report, returned=report.returned[len(calls) :]), cases
-        )
+        recorded = (*job.calls, Call("stop_recording", "()"))
+        calls = recorded + generated.calls_for(cases)
+        report = pool.run(replace(job.with_code(table), cases=stopping, calls=calls))
+        del report.returned[: len(recorded)]
+        report = generated.judge_cases(report, cases)
         # Even with every visible test passed.
         outcomes = {name: report.outcomes.get(name, "passed") for name in trial.result.listed}
         if step.counted_tests(replace(trial.result, report=replace(report, outcomes=outcomes))):

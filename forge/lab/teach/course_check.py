@@ -3,7 +3,9 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -22,7 +24,7 @@ from forge.lab.steps.manifests import folders_in, repeated
 from forge.lab.teach import translations
 from forge.lab.teach.case_proofs import case_problems
 from forge.lab.terminal import Coloured, Line, Table, track, warn
-from forge.lab.trials import Result, run_trials, unmet_expectation
+from forge.lab.trials import Result, unmet_expectation
 
 
 @dataclass(frozen=True)
@@ -116,27 +118,21 @@ def check_course(root: Path, pool: Pool) -> CourseCheck:
 
 def find_problems(course: Course, pool: Pool) -> CourseCheck:
     """Gather every problem in one run. This writes nothing."""
-    trials = {
-        (part, variant): step.trial(variant)
-        for part in course.parts
-        for variant, step in part.course_variants.items()
-    }
-    results = track(run_trials(pool, list(trials.values())), len(trials))
-    found, problems = dict(zip(trials, results, strict=True)), []
-    for (part, variant), result in found.items():
-        if why := unmet_expectation(course, result):
-            where = f"{part.folder}, {variant}"
-            problems.append(Message("{label}: {text}", label=where, text=why))
-    fields = [] if course.handout else [s for s in course.steps if isinstance(s, WriteModule)]
-    for unproved in pool.map(lambda step: list(case_problems(step, pool)), fields):
-        problems += unproved
-    # The files of a student's copy were checked in the full course, so they need only be unchanged.
-    for check in [student.edited_files(course)] if course.handout else _file_checks(course):
-        try:
-            problems += check
-        except LabError as error:  # A file that cannot be read ends only the check that needs it.
-            problems += [] if error.message in problems else [error.message]
-    return CourseCheck(course, found, problems)
+    with ThreadPoolExecutor(1) as reader:  # The files are read while the tests run.
+        in_files = reader.submit(_file_problems, course)
+        modules = [] if course.handout else [s for s in course.steps if isinstance(s, WriteModule)]
+        runs = [
+            (step, variant) for p in course.parts for variant, step in p.course_variants.items()
+        ]
+        results = track(pool.map(lambda run: run[0].trial(run[1]).run(pool), runs), len(runs))
+        found = {(step.part, v): result for (step, v), result in zip(runs, results, strict=True)}
+        unproved = list(pool.map(lambda step: list(case_problems(step, pool)), modules))
+    problems = [
+        Message("{label}: {text}", label=f"{part.folder}, {variant}", text=why)
+        for (part, variant), result in found.items()
+        if (why := unmet_expectation(course, result))
+    ]
+    return CourseCheck(course, found, [*problems, *chain(*unproved), *in_files.result()])
 
 
 def steps_and_points(part: Part) -> str:
@@ -152,6 +148,18 @@ def commands(text: str) -> list[str]:
     """The lines of a page's `sh` blocks."""
     blocks = [token.content for token in MarkdownIt().parse(text) if token.info == "sh"]
     return [line for block in blocks for line in block.splitlines() if line.strip()]
+
+
+def _file_problems(course: Course) -> list[Message]:
+    """The files of a student's copy were checked in the full course, so need only be unchanged."""
+    problems: list[Message] = []
+    for check in [student.edited_files(course)] if course.handout else _file_checks(course):
+        try:
+            problems += check
+        except LabError as error:  # A file that cannot be read ends only the check that needs it.
+            if error.message not in problems:
+                problems.append(error.message)
+    return problems
 
 
 def _file_checks(course: Course) -> Iterator[Iterator[Message]]:

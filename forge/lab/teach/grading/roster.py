@@ -9,7 +9,7 @@ from typing import Literal
 
 from forge.lab.errors import LabError
 from forge.lab.student import plain_id
-from forge.lab.teach.grading.sheets import Row, SheetReader, Table, headings, time_in
+from forge.lab.teach.grading.sheets import Row, Sheet, SheetReader, headings, time_in
 
 Platform = Literal["canvas", "moodle-worksheet", "moodle", "blackboard", "github", "plain"]
 
@@ -57,7 +57,7 @@ class Roster:
     """The people, and the sheet that they came from."""
 
     platform: Platform
-    table: Table
+    table: Sheet
     people: list[Person]
 
 
@@ -72,7 +72,7 @@ def read_roster(path: Path, sheets: SheetReader) -> Roster:
         )
     if any(each.header != tables[0].header for each in tables):
         raise LabError("{name}: give its tabs the same headings, or hide all but one.", name=path)
-    table = Table(tables[0].header, {at: row for each in tables for at, row in each.rows.items()})
+    table = Sheet(tables[0].header, {at: row for each in tables for at, row in each.rows.items()})
     platform = _platform(headings(table.header))
     assert platform
     people = []

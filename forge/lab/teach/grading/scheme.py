@@ -15,6 +15,8 @@ from forge.lab.teach.grading.review import Reviews
 from forge.lab.teach.pinning import Pin
 from forge.lab.trials import run_trials, unmet_expectation
 
+_BROKEN = Message("The solution of {folder} is broken here: {cause}")
+
 
 def nothing_graded(problems: list[Message]) -> LabError:
     """The error for whatever the instructor must fix before anyone is marked."""
@@ -57,23 +59,19 @@ class Scheme:
 
     def rehearse(self, pool: Pool) -> None:
         """Refuse a hidden check or a solution that is broken, as all would lose marks."""
-        hidden = [each for trials in self.hidden.values() for each in trials.items()]
+        hidden = {name: each for trials in self.hidden.values() for name, each in trials.items()}
         problems = []
-        for name, result in pool.map(lambda each: (each[0], each[1].run(pool)), hidden):
+        for name, result in zip(hidden, run_trials(pool, [*hidden.values()]), strict=True):
             variant, cause = result.variant, result.error_cause
             if variant.fault and result.verdict not in ("pass", "fail"):
                 problems += [Message("The hidden {variant}: {cause}", variant=variant, cause=cause)]
             elif not variant.fault and (why := unmet_expectation(self.course, result)):
                 problems += [Message("{name}, on the solution: {cause}", name=name, cause=why)]
-        if problems:
-            raise nothing_graded(problems)
         for folder, result in pool.map(lambda each: (each[0], each[1].run(pool)), self.solutions):
             if why := unmet_expectation(self.course, result):
-                raise LabError(
-                    "Nothing was graded. The solution of {folder} is broken here: {cause}",
-                    folder=folder,
-                    cause=why,
-                )
+                problems += [_BROKEN.format(folder=folder, cause=why)]
+        if problems:
+            raise nothing_graded(problems)
 
     def run_starters(self, pool: Pool) -> dict[str, int]:
         """How many tests each step's starter passes. Those earn no part marks."""

@@ -27,7 +27,7 @@ _LOWEST_HEADER = 20
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     """A CSV file or a workbook's tab. `rows` are those that are not empty, by their places."""
 
     header: Row
@@ -56,7 +56,7 @@ class SheetReader:
             )
         return [record for table in tables for record in table.records()]
 
-    def tables(self, path: Path, is_header: Callable[[Row], object]) -> list[Table]:
+    def tables(self, path: Path, is_header: Callable[[Row], object]) -> list[Sheet]:
         """Find the table in a CSV file or on each visible tab. It may lie below a title."""
         if path.stat().st_size > _SHEET_LIMIT:
             raise LabError(
@@ -157,7 +157,7 @@ def _offset(zone: str | None, seconds: int | None) -> int | None:
 
 def _table(
     name: str, rows: Iterable[tuple[int, Row]], is_header: Callable[[Row], object]
-) -> Table | None:
+) -> Sheet | None:
     header, body, number = Row(), {}, 0
     try:
         for number, row in rows:
@@ -178,7 +178,7 @@ def _table(
                 "later row is lost.",
                 place=f"{name}, row {number + 1}",
             ) from error
-    return Table(header, body) if header else None
+    return Sheet(header, body) if header else None
 
 
 def _tabs(path: Path) -> Iterator[tuple[str, dict[int, Row]]]:

@@ -12,6 +12,7 @@ from forge.lab.runner.probe import safest_pool
 from forge.lab.teach import pinning
 from forge.lab.teach.assignment import load_assignment, require_closed_fields
 from forge.lab.teach.course_check import check_course
+from forge.lab.teach.grading.rerun import RetryingPool
 from forge.lab.teach.grading.scheme import Scheme
 from forge.lab.teach.handout import autograder
 from forge.lab.teach.handout.student_copy import student_copy
@@ -27,7 +28,7 @@ def hand_out(course: Course, file: Path, out: Path, hidden: Path | None, pool: P
     require_closed_fields(course, file)
     _check_place(course, out, hidden)
     pin = pinning.pin_for_handout(course.root, assignment.name)
-    with safest_pool() as sandbox:  # As in grading, though only the course's own code runs.
+    with safest_pool(RetryingPool) as sandbox:  # As in grading.
         Scheme(pin, assignment, hidden).rehearse(sandbox)
     files, grader = student_copy(pin, file), autograder.autograder_zip(pin.load(), file, hidden)
     out.mkdir(parents=True, exist_ok=True)
