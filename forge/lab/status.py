@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from msgspec.structs import asdict
-
 from forge.lab import student
 from forge.lab.course import CAPSTONE, Part, Stage
 from forge.lab.delivery import ZIP_FILE, is_delivered
@@ -97,7 +95,9 @@ def _course_table(progress: Progress) -> Iterator[Line]:
     rows = [[_title(p), *(_cell(progress, p, each) for each in columns)] for p in course.parts]
     yield Table([_("Stage"), *(f"{each.title}{_mark(each.rules)}" for each in columns)], rows)
     yield ""
-    core, full = asdict(progress.tally("core")), asdict(progress.tally("full"))
+    of_core, of_full = progress.tally("core"), progress.tally("full")
+    core = {"done": of_core.done, "total": of_core.total}
+    full = {"done": of_full.done, "total": of_full.total}
     if any(step.rules.full for step in course.steps):
         yield _(
             "Core: {done} of {total} done. It needs the steps marked *, and the capstone.", **core

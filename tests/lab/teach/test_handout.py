@@ -9,7 +9,7 @@ import pytest
 
 from forge.lab.steps.implement import Build
 from forge.lab.teach.handout.folder import hand_out
-from forge.lab.teach.handout.student_copy import student_copy
+from forge.lab.teach.handout.student_copy import _without_answers, student_copy
 from forge.lab.teach.pinning import pin_for_handout
 from forge.lab.upkeep.doctor import diagnose
 from tests.lab import toy
