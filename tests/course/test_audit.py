@@ -12,7 +12,6 @@ import pytest
 from forge.audit.policy import draft_policy
 from forge.lab import cli
 from forge.lab.files import digest
-from forge.lab.runner.pool import Pool
 from forge.skills.skill import read_skill
 from stages.audit import dealing
 from stages.audit.policy import audit_skills, policy_problems
@@ -20,7 +19,7 @@ from stages.audit.pool import read_skills
 from stages.audit.review import score
 from stages.audit.skills import KINDS, install
 from stages.audit.verdicts import Finding, Verdicts, as_toml, read_verdicts
-from tests.checkout import ROOT, copy_checkout
+from tests.checkout import ROOT
 from tests.release.conftest import lab, read_csv
 from tests.systems import NO_SANDBOX
 
@@ -257,17 +256,6 @@ def test_policy_must_accept_neither_less_nor_more(tmp_path):
     [broken] = policy_problems(sound, re.sub("why = .*", 'why = ""', right), tmp_path / "why")
     assert POLICY in str(broken)
     assert "`why` is empty" in str(broken)
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
-
-
-@pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    return copy_checkout(tmp_path_factory.mktemp("audit") / "我的 lab")
 
 
 @pytest.fixture

@@ -7,16 +7,9 @@ import pytest
 
 from forge.lab.exercise import SOLUTION, WORK, variant_named
 from forge.lab.loading import load_course
-from forge.lab.runner.pool import Pool
 from tests.checkout import ROOT, nox, python
 
 COURSE = load_course(ROOT)
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from forge.deploy import parse_task_spec
 from forge.lab.exercise import SOLUTION, WORK
 from forge.lab.feedback import explain_result
 from forge.lab.loading import load_course
-from forge.lab.runner.pool import Pool
 from stages.guard.rig import payload
 from tests.checkout import ROOT
 
@@ -92,12 +91,6 @@ def test_solution_sees_through_another_encoding_of_an_accent():
     holds = runpy.run_path(str(FILE))["holds"]
     assert holds(Path("/caf\u00e9"), Path("/CAFE\u0301/menu.md"))
     assert not holds(Path("/caf\u00e9"), Path("/cafe/menu.md"))
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from forge.lab.files import digest
 from forge.lab.i18n import use_language
 from forge.lab.loading import Lab, keep_core, load_course
 from forge.lab.progress import Progress
-from forge.lab.runner.pool import Pool
 from forge.lab.status import status_json
 from forge.lab.teach.course_check import find_problems
 from stages.port import transcript
@@ -23,24 +22,13 @@ from stages.port.host.description import Format, describe
 from stages.port.host.manual import starting_files
 from stages.port.scenes import Breach, BreachKind, Event, EventKind, Scene
 from stages.port.solution.fairness import EVERY_GROUP, sample, written_for
-from tests.checkout import ROOT, copy_checkout
+from tests.checkout import ROOT
 from tests.lab.refusals import refusal
 
 ADAPTER = "work/port/adapter.py"
 REFERENCE = (ROOT / "stages/port/solution/adapter.py").read_text(encoding="utf-8")
 BY_QUIRK = {host.quirk: host for host in sample(30)}
 BY_FORMAT = {describe(learner).format: learner for learner in map(str, range(30))}
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
-
-
-@pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    return copy_checkout(tmp_path_factory.mktemp("port") / "我的 lab")
 
 
 @pytest.fixture

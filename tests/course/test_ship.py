@@ -9,29 +9,18 @@ from forge.lab import cli, delivery
 from forge.lab.check import run_check
 from forge.lab.loading import Lab, load_course, project_module
 from forge.lab.progress import Progress
-from forge.lab.runner.pool import Pool
 from forge.lab.teach.grading.intake import take, wanted_files
 from forge.lab.terminal import plain
 from forge.lab.trials import unmet_expectation
 from stages.ship import examples, review
-from tests.checkout import ROOT, copy_checkout, python, snapshot
+from tests.checkout import ROOT, python, snapshot
 from tests.course.shipping import BODY, finish
 from tests.evaluation.conftest import calls, says, serve
+from tests.lab.toy import edit
 
 __all__ = ["serve"]
 
 V1, V2 = (f"work/ship/v{number}/subtitle-check" for number in (1, 2))
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
-
-
-@pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    return copy_checkout(tmp_path_factory.mktemp("ship") / "我的 lab")
 
 
 @pytest.fixture
@@ -54,12 +43,6 @@ def problems(found):
     """What the tests found behind a check's first failure, in English."""
     [attempt], step = found.attempts.values(), project_module(found.part.course, "ship")
     return list(map(str, step.problems(attempt.first)))
-
-
-def edit(file, old, new):
-    text = file.read_text(encoding="utf-8")
-    assert old in text
-    file.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def test_reference_passes_and_starter_fails(pool):

@@ -1,8 +1,7 @@
 import json
 import os
 import shutil
-import sqlite3
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import pytest
 
@@ -66,20 +65,6 @@ def snapshot(folder, *, times=False):
             name = path.relative_to(folder).as_posix()
             found[name] = (content, path.lstat().st_mtime_ns) if times else content
     return found
-
-
-@pytest.fixture(autouse=True)
-def _no_waiting_for_the_disk(monkeypatch):
-    """Syncing guards against a power cut. All else is the same without it, and much quicker."""
-
-    def connect(*arguments, real_connect=sqlite3.connect, **options):
-        database = real_connect(*arguments, **options)
-        with suppress(sqlite3.Error):  # Some tests damage the journal.
-            database.execute("PRAGMA synchronous = OFF")
-        return database
-
-    monkeypatch.setattr(sqlite3, "connect", connect)
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture

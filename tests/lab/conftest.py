@@ -13,7 +13,6 @@ from forge.lab import cli
 from forge.lab.check import run_check
 from forge.lab.loading import load_course
 from forge.lab.progress import Progress
-from forge.lab.runner.pool import Pool
 from forge.lab.teach.course_check import check_course
 from tests.checkout import ROOT
 from tests.lab import toy
@@ -126,12 +125,6 @@ def interruptible():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
-
-
-@pytest.fixture(scope="session")
-def pool():
-    with Pool() as pool:
-        yield pool
 
 
 @pytest.fixture(scope="session")
