@@ -16,6 +16,7 @@ from forge.lab.progress import Progress
 from forge.lab.teach.course_check import check_course
 from tests.checkout import ROOT
 from tests.lab import toy
+from tests.lab.remembering import RememberingPool
 from tests.systems import OWN_CONSOLE
 
 
@@ -128,6 +129,11 @@ def interruptible():
 
 
 @pytest.fixture(scope="session")
+def remembering_pool(pool):
+    return RememberingPool(pool)
+
+
+@pytest.fixture(scope="session")
 def checked_toy(tmp_path_factory, pool):
     root = tmp_path_factory.mktemp("toy")
     toy.make_course(root)
@@ -138,11 +144,11 @@ def checked_toy(tmp_path_factory, pool):
 
 
 @pytest.fixture
-def lab(checked_toy, tmp_path, pool, capsys, monkeypatch):
+def lab(checked_toy, tmp_path, remembering_pool, capsys, monkeypatch):
     root = shutil.copytree(checked_toy, tmp_path / "玩具 course")
     monkeypatch.chdir(root)
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    return ToyLab(root, pool, capsys)
+    return ToyLab(root, remembering_pool, capsys)
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from forge.lab.errors import MachineError
-from forge.lab.exercise import SOLUTION
 from forge.lab.runner.jobs import Report
 from forge.lab.runner.pool import Pool
 from forge.lab.teach.grading.rerun import RetryingPool
@@ -149,11 +148,6 @@ def at_start_of(tmp_path, monkeypatch):
         toy.write(packages / "start.pth", "\n".join([*site.getsitepackages(), hook, ""]))
 
     return set_up
-
-
-@pytest.fixture
-def job(lab):
-    return lab.step("build").trial(SOLUTION).job
 
 
 def test_slow_start_is_not_counted_against_the_time_limit(at_start_of, job):

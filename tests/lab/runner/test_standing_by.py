@@ -6,7 +6,6 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from forge.lab.exercise import SOLUTION
 from forge.lab.runner.pool import Pool
 from forge.lab.runner.swap import SourceFile
 
@@ -20,11 +19,6 @@ def temporary(request, tmp_path, monkeypatch):
     if request.param == "spawn":
         monkeypatch.setenv("FORGE_LAB_SPAWN", "1")
     return folder
-
-
-@pytest.fixture
-def job(lab):
-    return lab.step("build").trial(SOLUTION).job
 
 
 @pytest.fixture

@@ -12,13 +12,13 @@ from tests.lab import page_cases
 
 
 @pytest.fixture(scope="module")
-def finished(tmp_path_factory, pool):
-    return page_cases.make_finished_course(tmp_path_factory.mktemp("finished"), pool)
+def finished(tmp_path_factory, remembering_pool):
+    return page_cases.make_finished_course(tmp_path_factory.mktemp("finished"), remembering_pool)
 
 
 @pytest.mark.parametrize("case", page_cases.CASES, ids=str)
-def test_engine_writes_where_the_learner_stands(finished, tmp_path, pool, case):
-    learner = page_cases.Learner(finished, tmp_path / "lab", pool)
+def test_engine_writes_where_the_learner_stands(finished, tmp_path, remembering_pool, case):
+    learner = page_cases.Learner(finished, tmp_path / "lab", remembering_pool)
     case.change(learner)
     learner.store()
     standing = learner.data["standing"]

@@ -1,11 +1,11 @@
+"""Most tests change one file of the toy course. Its other runs are made once for them all."""
+
 import copy
 from dataclasses import replace
 
-import pytest
-
 
 class RememberingPool:
-    """Most tests change one file of the toy course. Its other runs are made once for them all."""
+    """A job holds the text of its modules and tests, so an edit to any of them is really run."""
 
     def __init__(self, pool):
         self.pool, self.reports = pool, {}
@@ -16,17 +16,7 @@ class RememberingPool:
     def run(self, job):
         key = repr(replace(job, root=""))
         report = self.reports.get(key) or self.pool.run(job)
-        if not report.problem:
+        # A problem may be the machine's, and a report that names its folder fits no other.
+        if not report.problem and job.root not in repr(report):
             self.reports[key] = report
         return copy.deepcopy(report)
-
-
-@pytest.fixture(scope="session")
-def remembering_pool(pool):
-    return RememberingPool(pool)
-
-
-@pytest.fixture
-def lab(lab, remembering_pool):
-    lab.pool = remembering_pool
-    return lab
