@@ -143,17 +143,18 @@ def at_start_of(tmp_path, monkeypatch):
 
     def set_up(process, statement):
         hook = (
-            f"import os, sys, time; 'forge.lab.runner.{process}' in sys.orig_argv and {statement}"
+            f"import os, sys, time\nif 'forge.lab.runner.{process}' in sys.orig_argv: {statement}"
         )
-        toy.write(packages / "start.pth", "\n".join([*site.getsitepackages(), hook, ""]))
+        toy.write(packages / "at_start.py", hook)  # A module runs once, and a .pth file may not.
+        toy.write(packages / "start.pth", "\n".join([*site.getsitepackages(), "import at_start"]))
 
     return set_up
 
 
 def test_slow_start_is_not_counted_against_the_time_limit(at_start_of, job):
-    at_start_of("child", "time.sleep(4)")
+    at_start_of("child", "time.sleep(2.5)")
     with Pool() as pool:
-        report = pool.run(replace(job, time_limit=2))
+        report = pool.run(replace(job, time_limit=1))  # With its grace, that is 2 seconds.
     assert report.problem is None
     assert set(report.outcomes.values()) == {"passed"}
 
@@ -162,11 +163,11 @@ def test_slow_start_is_not_counted_against_the_time_limit(at_start_of, job):
 def test_start_that_hangs_is_ended(at_start_of, job, process):
     with Pool() as pool:
         if process == "child":  # The worker must not be the one that is too slow.
-            at_start_of(process, "None")
+            at_start_of(process, "pass")
             pool.run(job)
         at_start_of(process, "time.sleep(600)")
-        cause = refusal(pool.run, replace(job, start_limit=2))
-    assert "did not start within 2 seconds" in cause
+        cause = refusal(pool.run, replace(job, start_limit=0.5))
+    assert "did not start within 0.5 seconds" in cause
 
 
 @pytest.mark.parametrize("process", ["worker", "child"])

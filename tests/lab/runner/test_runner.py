@@ -34,14 +34,18 @@ MISDEEDS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def spawning_pool():
+    """Its workers start during the tests, which tell them to spawn."""
+    with Pool() as pool:
+        yield pool
+
+
 @pytest.fixture(params=["fork", "spawn"])
-def pool_of_each_kind(request, lab, monkeypatch):
-    if request.param == "fork":
-        yield
-        return
-    monkeypatch.setenv("FORGE_LAB_SPAWN", "1")
-    with Pool() as lab.pool:
-        yield
+def pool_of_each_kind(request, lab, spawning_pool, monkeypatch):
+    if request.param == "spawn":
+        monkeypatch.setenv("FORGE_LAB_SPAWN", "1")
+        lab.pool = spawning_pool
 
 
 def write_module(lab, statement, where="call"):
@@ -65,7 +69,7 @@ def is_gone(pid):
 @pytest.mark.parametrize(("statement", "problem", "cause"), MISDEEDS)
 def test_misdeed_is_an_error_with_its_cause(lab, statement, problem, cause, where):
     if problem == "timeout":
-        lab.edit("stages/course.toml", "time_limit = 10", "time_limit = 2")
+        lab.edit("stages/course.toml", "time_limit = 10", "time_limit = 0.5")
     write_module(lab, statement, where)
     check = lab.check()
     build = check.part.step("build")
@@ -114,7 +118,7 @@ def test_time_out_names_the_line_that_loops(lab):
 
 @pytest.mark.parametrize("statement", ["while n == 3: pass", "if n == 3: os._exit(0)"])
 def test_run_that_ends_early_names_the_tests_that_did_not_run(lab, statement):
-    lab.edit("stages/course.toml", "time_limit = 10", "time_limit = 2")
+    lab.edit("stages/course.toml", "time_limit = 10", "time_limit = 1")
     write_module(lab, statement)
     text = lab.run("stage", "01").text
     assert "during test_positive_grows" in text

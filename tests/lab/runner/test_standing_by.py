@@ -10,25 +10,32 @@ from forge.lab.runner.pool import Pool
 from forge.lab.runner.swap import SourceFile
 
 
-@pytest.fixture(params=["fork", "spawn"])
-def temporary(request, tmp_path, monkeypatch):
-    """The temporary folder of any new pool."""
-    folder = tmp_path / "temporary"
-    folder.mkdir()
-    monkeypatch.setenv("TMPDIR", str(folder))
-    if request.param == "spawn":
-        monkeypatch.setenv("FORGE_LAB_SPAWN", "1")
-    return folder
+@pytest.fixture(scope="module", params=["", "1"], ids=["fork", "spawn"])
+def spawn(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def temporary(spawn, tmp_path_factory):
+    """The temporary folder of the pool that these tests share."""
+    return tmp_path_factory.mktemp("temporary")
+
+
+@pytest.fixture(scope="module")
+def shared_pool(temporary):
+    with Pool() as pool:
+        yield pool
 
 
 @pytest.fixture
-def ready(temporary, job, eventually):
-    """A pool that has run the job once, and has a child waiting for the next."""
-    with Pool() as pool:
-        pool.run(job)
-        pool.stand_by()
-        eventually(lambda: list(temporary.glob("*/home/pytest.ini")))
-        yield pool
+def ready(shared_pool, spawn, temporary, job, eventually, monkeypatch):
+    """A pool that has just run the job, and has a child waiting for the next."""
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setenv("FORGE_LAB_SPAWN", spawn)
+    shared_pool.run(job)
+    shared_pool.stand_by()
+    eventually(lambda: list(temporary.glob("*/home/pytest.ini")))
+    return shared_pool
 
 
 def with_test(job, statement):
@@ -45,9 +52,9 @@ def test_waiting_child_gets_the_job(ready, job, temporary):
 def test_edit_of_the_same_size_is_seen_and_failure_shows_its_values(ready, job):
     messages = []
     for number in (1, 1, 2):
+        ready.stand_by()
         report = ready.run(with_test(job, f"assert len('abc') == {number}"))
         messages.append(report.failures["test_it"].message.splitlines()[0])
-        ready.stand_by()
     assert messages == ["assert 3 == 1", "assert 3 == 1", "assert 3 == 2"]
 
 
@@ -104,7 +111,11 @@ def test_child_that_was_lost_while_it_waited_is_replaced(ready, job, temporary, 
 
 
 @pytest.mark.parametrize("has_run", [False, True])
-def test_closing_leaves_no_folder_and_no_process(temporary, job, has_run):
+def test_closing_leaves_no_folder_and_no_process(spawn, job, tmp_path, monkeypatch, has_run):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setenv("FORGE_LAB_SPAWN", spawn)
     before = set(psutil.Process().children(recursive=True))
     with Pool() as pool:
         pool.warm(2)
