@@ -56,3 +56,8 @@ def snapshot(folder):
         for path in folder.rglob("*")
         if path.is_file() and not {"__pycache__", ".nox", ".git", ".lock"} & set(path.parts)
     }
+
+
+def use_crlf(folder):
+    for name, content in snapshot(folder).items():
+        (folder / name).write_bytes(content.replace(b"\n", b"\r\n"))

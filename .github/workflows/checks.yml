@@ -73,5 +73,8 @@ jobs:
       - name: Install nox
         run: python -m pip install --quiet nox
 
-      - name: The course, the tests and the package
-        run: nox -s course tests packaging
+      - name: The course
+        run: nox -s tests -- tests/course/whole_run.py
+
+      - name: The tests and the package
+        run: nox -s tests packaging

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.checkout import copy_checkout
+from tests.checkout import ROOT, copy_checkout, nox
 
 
 @pytest.fixture
@@ -12,3 +14,9 @@ def download(tmp_path):
 def checkout(tmp_path_factory):
     """A download that the tests of one file share. Each takes away the work that it leaves."""
     return copy_checkout(tmp_path_factory.mktemp("checkout") / "我的 lab")
+
+
+@pytest.fixture(scope="session")
+def sessions():
+    """The names that `nox --list` gives, in its order."""
+    return re.findall(r"(?m)^[-*] (\S+) ->", nox(ROOT, "--list").stdout)

@@ -1,44 +1,28 @@
 """The real course, through nox and plain pytest, in a copy that has no .git."""
 
-import json
-import re
 import shutil
 
 import pytest
 
+from forge.lab import evidence
 from forge.lab.loading import load_course
-from tests.checkout import ROOT, nox, python, snapshot
+from forge.lab.trials import read_sources
+from tests.checkout import ROOT, nox, python, use_crlf
 
 STAGE = "stages/03-claude-code-adapter"
 
 
-def course_part(verification):
-    """A learner's clone has their runs in verification.json as well."""
-    data = json.loads(verification.read_text(encoding="utf-8"))
-    del data["standing"]
-    data.pop("changedWork", None)
-    for stage in [*data["stages"], data["capstone"], *data["projects"]]:
-        stage["runs"] = [
-            run
-            for run in stage["runs"]
-            if not any(name.startswith("work/") for name in run["inputs"])
-        ]
-    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
-
-
-def test_nox_reproduces_the_committed_evidence_even_from_crlf_files(download):
-    expected = snapshot(download / "evidence"), course_part(download / "verification.json")
-    shutil.rmtree(download / "evidence")
-    (download / "verification.json").unlink()
-    for name, content in snapshot(download / "stages").items():
-        (download / "stages" / name).write_bytes(content.replace(b"\n", b"\r\n"))
-    sources = snapshot(download / "stages"), snapshot(download / "forge")
-
-    done = nox(download)
-    assert done.returncode == 0, done.stdout + done.stderr
-    made = snapshot(download / "evidence"), course_part(download / "verification.json")
-    assert made == expected, "run nox, and commit what it changes"
-    assert (snapshot(download / "stages"), snapshot(download / "forge")) == sources
+def test_committed_evidence_is_of_todays_files_even_with_crlf(download):
+    """`whole_run.py` makes the evidence anew. This names a forgotten `nox` far sooner."""
+    use_crlf(download / "stages")
+    course = load_course(download)
+    for part in course.parts:
+        recorded = {run.variant: run.inputs for run in evidence.read_runs(part, "course")}
+        today = {
+            str(variant): read_sources(course, step.recipe(variant)).inputs
+            for variant, step in part.course_variants.items()
+        }
+        assert recorded == today, "run nox, and commit what it changes"
 
 
 def test_stage_passes_once_written_after_a_rename_and_on_an_ascii_console(download):
@@ -69,11 +53,10 @@ def test_mistyped_stage_gets_the_fix(typed):
     assert "nox -s stage-03" in nox(ROOT, "-s", typed).stderr
 
 
-def test_sessions_are_listed_for_the_learner_then_the_instructor_then_the_maintainer():
-    names = re.findall(r"(?m)^[-*] (\S+) ->", nox(ROOT, "--list").stdout)
+def test_sessions_are_listed_for_the_learner_then_the_instructor_then_the_maintainer(sessions):
     order = ["read", "quiz", "stage-01", "inject", "field", "incident", "capstone", "port"]
     order += ["audit", "guard", "ship", "deliver", "handout", "grade", "fault", "tests", "bench"]
-    assert [name for name in names if name in order] == order
+    assert [name for name in sessions if name in order] == order
 
 
 def test_forgotten_dashes_get_the_fix():
