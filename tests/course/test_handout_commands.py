@@ -3,11 +3,10 @@
 import re
 import shlex
 
-from forge.lab import cli
-from forge.lab.runner.pool import Pool
 from forge.lab.teach.handout.student_copy import student_copy
 from forge.lab.teach.pinning import Pin
 from tests.checkout import ROOT, python
+from tests.sessions import run_session
 
 WEEKS = {
     "week-1": 'stages = ["01"]\n[steps]\nfield = 1\n',
@@ -18,7 +17,7 @@ NOT_RUN = r"-s (read|watch|python|self-check|tutor|update|id)\b|--hosts|probe|wo
 NAMES_ALONE = ("hint", "review")  # A page speaks of these sessions without giving a stage.
 
 
-def test_each_command_runs(tmp_path, monkeypatch, capsys):
+def test_each_command_runs(tmp_path, pool):
     for name, terms in WEEKS.items():
         (week := tmp_path / f"{name}.toml").write_text(f'schemaVersion=1\nname="{name}"\n{terms}')
     files, copy = student_copy(Pin(ROOT, "digest", "seed", True), week), tmp_path / "student"
@@ -31,22 +30,18 @@ def test_each_command_runs(tmp_path, monkeypatch, capsys):
             offered |= {each: name for each in found if not re.search(NOT_RUN, f"-s {each}")}
     assert {"field -- 01", "stage-03", "ship", "demo -- 03"} <= offered.keys()
 
-    monkeypatch.chdir(copy)
     refused = {}
-    with Pool() as pool:
-        cli.run("id", ["s1"], pool)
-        for command, page in offered.items():
-            if command in NAMES_ALONE:
-                continue
-            session, *arguments = (word for word in shlex.split(command) if word != "--")
-            if session == "forge":
-                code = python(copy, "-m", "forge", *arguments or ["--help"]).returncode
-                refused |= {command: page} if code > 1 else {}
-                continue
-            if session.startswith("stage-"):
-                session, arguments = "stage", [session, *arguments]
-            capsys.readouterr()
-            # A check that fails says so on standard output. A refusal goes to standard error.
-            if cli.run(session, arguments, pool) and (said := capsys.readouterr().err):
-                refused[command] = f"{page}: {said}"
+    run_session(pool, copy, "id", "s1")
+    for command, page in offered.items():
+        if command in NAMES_ALONE:
+            continue
+        session, *arguments = (word for word in shlex.split(command) if word != "--")
+        if session == "forge":
+            code = python(copy, "-m", "forge", *arguments or ["--help"]).returncode
+            refused |= {command: page} if code > 1 else {}
+            continue
+        done = run_session(pool, copy, session, *arguments)
+        # A check that fails says so on standard output. A refusal goes to standard error.
+        if done.returncode and done.stderr:
+            refused[command] = f"{page}: {done.stderr}"
     assert refused == {}

@@ -9,6 +9,7 @@ import pytest
 from forge.lab.teach.course_check import commands
 from tests.checkout import ROOT, nox, python, snapshot
 from tests.deploy.conftest import scratch_home
+from tests.sessions import run_session
 
 LESSONS = sorted(ROOT.glob("stages/**/README*.md"))
 STARTS = sorted(ROOT.glob("stages/start*.md"))
@@ -37,14 +38,21 @@ def test_worked_examples_give_what_they_show(page, monkeypatch):
 
 # The course check holds every other edition to the commands of the English one.
 @each([page for page in PAGES if commands(text_of(page)) and ".zh" not in page.name])
-def test_commands_run_as_written(page, download, tmp_path):
+def test_commands_run_as_written(page, download, tmp_path, pool, sessions):
     home = scratch_home(tmp_path / "home")
+    # Every stage's pages use the same sessions, so one stage's are enough to try nox itself.
+    needs_nox = not re.match(r"stages/(?!03)\d", page.relative_to(ROOT).as_posix())
     for command in commands(text_of(page)):
         program, *arguments = shlex.split(command)
-        if program == "nox":
+        if program != "nox":
+            done = python(download, "-m", program, *arguments, **home)
+        elif needs_nox or arguments[1] == "forge":
             done = nox(download, *arguments, keys="A\n", **home)
         else:
-            done = python(download, "-m", program, *arguments, **home)
+            session, words = arguments[1], arguments[3:]
+            assert session in sessions
+            assert arguments == ["-s", session, *(["--", *words] if words else [])]
+            done = run_session(pool, download, session, *words, keys="A\n")
         # A stage fails until it is written, and then says what to do next.
         is_unwritten = bool(re.search(r"not written yet.*Next: edit", done.stdout, re.DOTALL))
         assert done.returncode == is_unwritten, f"{command}\n{done.stdout}{done.stderr}"

@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import re
 import sqlite3
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.checkout import ROOT, python
+from tests.sessions import command_of, run_session
 
 FIRST = Path(__file__).parent / "stored/9d4a999"
 SECOND = Path(__file__).parent / "stored/6e4c235"
@@ -103,13 +103,22 @@ def actions(result):
 
 
 def lab(course, session, *words, exits=0):
-    """Do what `nox -s SESSION -- WORDS` does in a course's folder. No session is plain `nox`."""
-    command = [session or "course"]
-    if number := re.fullmatch(r"stage-(\d+)", command[0]):
-        [folder] = course.glob(f"stages/{number[1]}-*")
-        command = ["stage", folder.name]
+    """Do what `nox -s SESSION -- WORDS` does in a course's folder."""
+    command = command_of(course, session, *words)
     with tempfile.TemporaryDirectory() as user:
-        return _launch(course, Path(user), ["forge.lab", *command, *words], exits)
+        return _launch(course, Path(user), ["forge.lab", *command], exits)
+
+
+@pytest.fixture
+def run(pool):
+    """Like `lab`, but in this process: for a test of what a command reads and writes."""
+
+    def run(course, session, *words, exits=0):
+        done = run_session(pool, course, session, *words)
+        assert done.returncode == exits, done.stdout + done.stderr
+        return done
+
+    return run
 
 
 def forge(root, *words, exits=0):

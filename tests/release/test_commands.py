@@ -99,8 +99,8 @@ def test_nox_has_every_session_and_runs_one_by_default():
 
 
 @pytest.mark.parametrize("command", LAB_FLAGS)
-def test_a_lab_command_has_its_flags(command):
-    assert flags(lab(ROOT, command, "--help")) >= set(LAB_FLAGS[command].split())
+def test_a_lab_command_has_its_flags(run, command):
+    assert flags(run(ROOT, command, "--help")) >= set(LAB_FLAGS[command].split())
 
 
 @pytest.mark.parametrize("command", FORGE_FLAGS)

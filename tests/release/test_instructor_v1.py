@@ -60,19 +60,19 @@ def test_the_comment_and_the_waiver_reach_the_learners(now):
     assert (now / "report.html").is_file()
 
 
-def test_a_hidden_test_still_runs(then, toy, tmp_path):
+def test_a_hidden_test_still_runs(run, then, toy, tmp_path):
     """This module passes the open tests, so only the hidden one can halve its four points."""
     work = tmp_path / "class/s3/work/01"
     work.mkdir(parents=True)
     (work / "double.py").write_bytes(b"def double(number):\n    return min(number * 2, 6)\n")
     options = ("--out", tmp_path / "out", "--hidden", then / "private", *NO_SANDBOX)
-    lab(toy, "grade", tmp_path / "class", *options)
+    run(toy, "grade", tmp_path / "class", *options)
     assert read_csv(tmp_path / "out/grades.csv")[0]["stage-01"] == "2"
 
 
-def test_a_private_fault_can_be_injected(then, toy):
+def test_a_private_fault_can_be_injected(run, then, toy):
     shutil.rmtree(toy / "work/01/drill")
-    lab(toy, "inject", "01", "--from", then / "private", "--fault", "capped")
+    run(toy, "inject", "01", "--from", then / "private", "--fault", "capped")
     fault = then / "private/01-double/faults/capped/double.py"
     below_its_tag = (toy / "work/01/drill/double.py").read_bytes().partition(b"\n")[2]
     assert below_its_tag == fault.read_bytes()

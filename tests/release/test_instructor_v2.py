@@ -95,39 +95,39 @@ def test_the_comment_and_the_reasons_reach_the_learners(now):
     assert "Handed in on paper" in feedback["s3.txt"]
 
 
-def test_the_results_folder_still_knows_its_assignment(toy):
+def test_the_results_folder_still_knows_its_assignment(run, toy):
     unpack(SECOND / "toy-class.zip", toy)
     other = (toy / "week-1.toml").read_bytes().replace(b"week-1", b"week-2")
     (toy / "week-2.toml").write_bytes(other)
     before = snapshot(toy / "grades")
-    done = lab(
+    done = run(
         toy, "grade", "submissions", "--out", "grades", "--assignment", "week-2.toml", exits=1
     )
     assert "week-1" in done.stdout + done.stderr
     assert snapshot(toy / "grades") == before
 
 
-def test_a_private_fault_that_is_a_whole_module_can_be_injected(then, toy):
+def test_a_private_fault_that_is_a_whole_module_can_be_injected(run, then, toy):
     shutil.rmtree(toy / "work/01/drill")
-    done = lab(toy, "inject", "01", "--from", then / "private", "--fault", "capped")
+    done = run(toy, "inject", "01", "--from", then / "private", "--fault", "capped")
     assert "A large number stops at six." in done.stdout
     below_its_tag = (toy / "work/01/drill/double.py").read_bytes().partition(b"\n")[2]
     assert below_its_tag == (then / "private/01-double/faults/capped/double.py").read_bytes()
 
 
-def test_the_stored_assignment_is_handed_out_with_the_same_terms(then, toy, handout, tmp_path):
+def test_the_stored_assignment_is_handed_out_with_the_same_terms(run, then, toy, handout, tmp_path):
     shutil.copy(ROOT / "pyproject.toml", toy)  # The autograder is built from it.
-    lab(toy, "handout", then / "week-1.toml", "--out", tmp_path / "week")
+    run(toy, "handout", then / "week-1.toml", "--out", tmp_path / "week")
     old = read_json(handout / "stages/handout.json")["assignment"]
     new = read_json(tmp_path / "week/student/stages/handout.json")["assignment"]
     assert new.items() >= old.items()
 
 
-def test_a_students_passes_in_a_hand_out_stand_and_are_delivered_again(then, handout):
+def test_a_students_passes_in_a_hand_out_stand_and_are_delivered_again(run, then, handout):
     unpack(SECOND / "toy-student.zip", handout)
-    now = printed(lab(handout, "status", "--json"))
+    now = printed(run(handout, "status", "--json"))
     assert states(now) == states(read_json(handout / "status.json"))
-    lab(handout, "deliver")
+    run(handout, "deliver")
     with (
         zipfile.ZipFile(then / "submissions/s1.zip") as old,
         zipfile.ZipFile(handout / "submission.zip") as new,
@@ -139,11 +139,11 @@ def test_a_students_passes_in_a_hand_out_stand_and_are_delivered_again(then, han
         assert notes.items() >= json.loads(old.read("submission.json")).items()
 
 
-def test_an_id_gives_the_drill_and_the_incident_that_it_gave(handout, tmp_path):
+def test_an_id_gives_the_drill_and_the_incident_that_it_gave(run, handout, tmp_path):
     then = unpack(SECOND / "toy-student.zip", tmp_path / "then")
-    lab(handout, "id", "s1")
-    lab(handout, "inject", "01")
-    lab(handout, "incident", "01")
+    run(handout, "id", "s1")
+    run(handout, "inject", "01")
+    run(handout, "incident", "01")
     for name in ("work/01/drill/double.py", "work/01/incident/words.py"):
         old, new = ((root / name).read_bytes().split()[1] for root in (then, handout))
         assert new == old
