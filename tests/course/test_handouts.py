@@ -31,6 +31,7 @@ def hand_out(file):
 pytestmark = pytest.mark.parametrize("file", EXAMPLES, ids=lambda path: path.stem)
 
 
+@functools.cache
 def squeezed(text):
     return "".join(text.split())
 

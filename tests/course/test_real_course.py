@@ -39,8 +39,8 @@ def test_stage_passes_once_written_after_a_rename_and_on_an_ascii_console(downlo
     assert "Setting up" not in done.stderr
 
 
-def test_every_stage_has_a_session_and_at_least_four_faults(download):
-    listing = nox(download, "--list", PYTHONIOENCODING="ascii").stdout
+def test_every_stage_has_a_session_and_at_least_four_faults(checkout):
+    listing = nox(checkout, "--list", PYTHONIOENCODING="ascii").stdout
     stages = load_course(ROOT).stages
     assert len(stages) >= 7
     for stage in stages:
@@ -72,8 +72,8 @@ def test_forgotten_dashes_get_the_fix():
         (["--variant", "nope"], 4, "Choose from: starter, solution, fault:bash-fallback"),
     ],
 )
-def test_plain_pytest_runs_a_variant(download, options, code, said):
-    done = python(download / STAGE, "-m", "pytest", "-q", "tests/test_stage.py", *options)
+def test_plain_pytest_runs_a_variant(checkout, options, code, said):
+    done = python(checkout / STAGE, "-m", "pytest", "-q", "tests/test_stage.py", *options)
     assert said in done.stdout + done.stderr
     assert done.returncode == code
 

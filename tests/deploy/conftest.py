@@ -44,6 +44,10 @@ def installed(host_plan, path="SKILL.md"):
     return file.read().decode()
 
 
+def claudes_copy(site):
+    return (site.folder("claude-code", "demo") / "SKILL.md").read_text()
+
+
 def scratch_home(home):
     """The variables that lead Forge to a home folder and a state folder, on any system."""
     return {

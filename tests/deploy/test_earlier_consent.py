@@ -6,14 +6,10 @@ from forge.deploy.manage import history, remove, rollback
 from forge.deploy.site import Site
 from forge.hosts import HOSTS
 from forge.hosts.base import Places
-from tests.deploy.conftest import actions, install, refusal, refused
+from tests.deploy.conftest import actions, claudes_copy, install, refusal, refused
 from tests.skills.conftest import skill_text
 
 HOOKS = "hooks: run this\n"
-
-
-def claudes_copy(site):
-    return (site.folder("claude-code", "demo") / "SKILL.md").read_text()
 
 
 def test_tools_are_carried_only_with_consent(site, make_skill):

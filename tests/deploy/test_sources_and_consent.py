@@ -11,14 +11,10 @@ from forge.deploy.store.lock import read_lock
 from forge.deploy.update import update
 from forge.hosts.base import Places
 from forge.skills import Source
-from tests.deploy.conftest import actions, edit_lock, install, refusal, refused
+from tests.deploy.conftest import actions, claudes_copy, edit_lock, install, refusal, refused
 from tests.skills.conftest import commit, skill_text
 
 TOOLS = "allowed-tools: Bash\n"
-
-
-def claudes_copy(site):
-    return (site.folder("claude-code", "demo") / "SKILL.md").read_text()
 
 
 @pytest.fixture

@@ -6,8 +6,10 @@ import shutil
 import subprocess
 
 import pytest
+from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
+from forge.cli import main
 from tests.checkout import ROOT, nox
 from tests.release.conftest import forge, lab, lost_keys, printed, read_json
 
@@ -104,8 +106,10 @@ def test_a_lab_command_has_its_flags(run, command):
 
 
 @pytest.mark.parametrize("command", FORGE_FLAGS)
-def test_a_forge_command_has_its_flags(root, command):
-    assert flags(forge(root, command, "--help")) >= set(FORGE_FLAGS[command].split())
+def test_a_forge_command_has_its_flags(command):
+    done = CliRunner().invoke(main, [command, "--help"])
+    assert done.exit_code == 0
+    assert flags(done) >= set(FORGE_FLAGS[command].split())
 
 
 def test_the_tutor_has_its_tools_and_their_arguments(toy):

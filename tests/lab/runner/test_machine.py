@@ -142,9 +142,8 @@ def at_start_of(tmp_path, monkeypatch):
     monkeypatch.setenv("FORGE_LAB_SPAWN", "1")
 
     def set_up(process, statement):
-        hook = (
-            f"import os, sys, time\nif 'forge.lab.runner.{process}' in sys.orig_argv: {statement}"
-        )
+        is_due = f"'forge.lab.runner.{process}' in sys.orig_argv"
+        hook = f"import os, sys, time\nif {is_due}: {statement}"
         toy.write(packages / "at_start.py", hook)  # A module runs once, and a .pth file may not.
         toy.write(packages / "start.pth", "\n".join([*site.getsitepackages(), "import at_start"]))
 

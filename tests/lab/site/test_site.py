@@ -1,5 +1,6 @@
 """The course as a site, and the two commands that open it. tests/browser/ shows it in Chromium."""
 
+import functools
 import html
 import json
 import os
@@ -41,8 +42,13 @@ class Page(HTMLParser):
         self.prose += "" if self.in_code else data
 
 
+@functools.cache
+def read_page(data):
+    return Page(data.decode())
+
+
 def parsed(files):
-    return {name: Page(data.decode()) for name, data in files.items() if name.endswith(".html")}
+    return {name: read_page(data) for name, data in files.items() if name.endswith(".html")}
 
 
 def broken_links(files):

@@ -13,18 +13,12 @@ import pytest
 
 from forge.lab.cli import init
 from forge.lab.upkeep import lab_copy, package
-from forge.lab.upkeep.update import update_lab
 from tests.checkout import ROOT, nox, snapshot
 from tests.lab import toy
 from tests.lab.refusals import refusal
-from tests.lab.reports import diagnosis
+from tests.lab.reports import diagnosis, update
 
 TESTS = "stages/01-double/tests/test_stage.py"
-
-
-def update(lab, source=None):
-    """Update the lab, and give what that says."""
-    return "\n".join(map(str, update_lab(lab.root, source)))
 
 
 def backups(said):

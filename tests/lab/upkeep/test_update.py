@@ -8,18 +8,12 @@ import subprocess
 import pytest
 
 from forge import launch
-from forge.lab.upkeep.update import update_lab
 from tests.checkout import snapshot
 from tests.lab import toy
 from tests.lab.refusals import refusal
-from tests.lab.reports import diagnosis
+from tests.lab.reports import diagnosis, update
 
 TESTS = "stages/01-double/tests/test_stage.py"
-
-
-def update(lab, source=None):
-    """Update the lab, and give what that says."""
-    return "\n".join(map(str, update_lab(lab.root, source)))
 
 
 def git(folder, *arguments):
