@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from forge.lab.course import PAGE_FILE
-from forge.lab.runner.pool import Pool
 from tests.checkout import copy_checkout
 from tests.lab import page_cases
 
@@ -75,12 +74,6 @@ class SelfCheck:
     @property
     def next_command(self):
         return self.page.locator("#next code").inner_text()
-
-
-@pytest.fixture(scope="session")
-def pool():
-    with Pool() as pool:
-        yield pool
 
 
 @pytest.fixture(scope="session")

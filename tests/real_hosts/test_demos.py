@@ -8,19 +8,12 @@ from forge.lab.demo import module_to_play, play_live
 from forge.lab.exercise import SOLUTION, WORK
 from forge.lab.loading import load_course
 from forge.lab.recordings import ToolCall, has_demo, load_recording
-from forge.lab.runner.pool import Pool
 from stages.demos import skill_files
 from tests.checkout import ROOT
 from tests.real_hosts.conftest import CLAUDE, CODEX, on, write
 from tools.recordings import record
 
 COURSE = load_course(ROOT)
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with Pool() as pool:
-        yield pool
 
 
 @pytest.mark.parametrize("stage", [*filter(has_demo, COURSE.parts)], ids=lambda stage: stage.key)

@@ -107,6 +107,9 @@ def test_repairs_pass_in_the_other_language_and_for_the_grader(lab, first, secon
     assert {lab.states()[step] for step in ("repair", "incident")} == {"passed"}
     assert lab.runs()[str(INCIDENT)]["fault"] == "by-spaces"
 
+    repairs, ids = [lab.step("repair"), lab.step("incident")], (f"s{n}" for n in range(99))
+    own = next(e for e in ids if all(s.seeded_fault(e) == s.issued_fault() for s in repairs))
+    lab.write("work/id.txt", own)
     shutil.copytree(lab / "work", lab / "class/li/work")
     lab.write("week.toml", f"{ASSIGNMENT}repair = 1\nincident = 10\n")
     options = ("--assignment", "week.toml", "--out", "marks", *NO_SANDBOX)
