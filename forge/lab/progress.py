@@ -122,8 +122,9 @@ class Progress:
             return None
         step = min(left, key=lambda each: _URGENCY.index(self.of(each).state))
         first, *others = part.steps.values()
-        # A part may open with a step that no milestone needs. It is offered before the second.
-        if others[:1] == [step] and self.of(step).state == self.of(first).state == "not-begun":
+        # A part may open with a question that no milestone needs. It is offered before the second.
+        is_offered = not first.has_runs and others[:1] == [step]
+        if is_offered and self.of(step).state == self.of(first).state == "not-begun":
             step = first
         return step.advice(self.of(step))
 

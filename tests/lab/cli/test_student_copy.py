@@ -57,6 +57,14 @@ def do_week_1(lab):
     lab.write("work/01/answers.md", "## Explain\n\nBecause.\n")
 
 
+def test_next_command_is_for_this_week_though_an_earlier_one_was_left_undone(lay_out, tmp_path):
+    earlier = f'schemaVersion = 1\nname = "a"\nstages = ["01"]\n[steps]\n{WEEK_1}\n'
+    toy.write(tmp_path / "earlier.toml", earlier)
+    lab = lay_out(WEEK_2)
+    assert "build" in lab.course.stage("01").steps
+    assert "Next: nox -s inject -- 01" in lab.run("id", "s1").text
+
+
 def test_status_and_delivery_need_only_what_is_set(lay_out):
     lab = lay_out(WEEK_1)
     assert [list(stage["steps"]) for stage in lab.status()["stages"]] == [
