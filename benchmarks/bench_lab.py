@@ -54,14 +54,6 @@ def run(scratch: Path) -> Iterator[Figure]:
         target=0.3,
         rounds=1,
     )
-    in_turn = os.environ | {"FORGE_LAB_SPAWN": "1", "PYTHON_CPU_COUNT": "1"}
-    yield compare(
-        "nox / the same runs, each in a new pytest process, in turn",
-        lambda: nox(course, "course"),
-        lambda: measure.run(sys.executable, "-m", "nox", cwd=course.root, env=in_turn),
-        target=0.3,
-        rounds=1,
-    )
     yield _watch(course, stage, "build", "pass", target=0.2)
     without_cases = copy_of_lab(scratch / "without-cases")
     for stage in course.stages:
