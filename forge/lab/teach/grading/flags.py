@@ -57,7 +57,7 @@ def _about_id(grade: Grade, stated_by: int) -> Iterator[Flag]:
         )
         yield Flag("id", evidence)
     elif not learner.person and has_own_task and (not stated or stated_by > 1):
-        yield Flag("id", Message("Their work states no id of its own. Grade with --roster."))
+        yield Flag("id", Message("Their id is missing, or a classmate's too. Give --roster."))
 
 
 def _about_work(grade: Grade, mark: Mark) -> Iterator[Flag]:
