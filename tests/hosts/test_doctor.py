@@ -210,3 +210,9 @@ def test_workbuddys_settings_are_read_where_the_user_has_moved_them(doctor, tmp_
     monkeypatch.setenv("CODEBUDDY_CONFIG_DIR", str(tmp_path / "moved"))
     files = {"moved/settings.json": allow(defaultMode="bypassPermissions")}
     assert doctor("workbuddy", files) == [("write-mode", "moved/settings.json")]
+
+
+def test_workbuddys_skills_are_read_where_the_user_has_moved_them(doctor, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEBUDDY_CONFIG_DIR", str(tmp_path / "moved"))
+    files = {"moved/skills/demo.bak/SKILL.md": "---\nname: demo\ndescription: A.\n---\n"}
+    assert doctor("workbuddy", files) == [("backup", "moved/skills/demo.bak")]

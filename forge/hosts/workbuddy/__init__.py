@@ -130,7 +130,7 @@ class WorkBuddy(Host):
     def search(self, project: Path, user: Places) -> Search:
         return Search(
             project=[project / user.workbuddy_folder / "skills"],
-            user=[self.skills_folder(user)],
+            user=[own / "skills" for own in _own_folders(user)],
             depth=5,
             loads_hidden=True,
             clash="Only one of them runs.",
@@ -142,25 +142,22 @@ class WorkBuddy(Host):
         # Which folder is read depends on the edition, and the people in a team may have any.
         editions = dict.fromkeys((user.workbuddy_folder, *_EDITIONS))
         found = [self.search(project, replace(user, workbuddy_folder=name)) for name in editions]
-        if moved := _moved_folder():
-            found.append(replace(found[0], user=[moved / "skills"]))
         return [
-            replace(each, user=[*each.user, each.user[0].parent / "connectors/skills"])
+            replace(each, user=[*each.user, *(e.parent / "connectors/skills" for e in each.user)])
             for each in found
         ]
 
     def check_settings(self, project: Path, user: Places) -> list[Problem]:
-        folder = user.workbuddy_folder
-        homes = filter(None, (user.root / folder, _moved_folder()))
-        return [
-            each for home in homes for each in check_permissions(home, project / folder, ("deny",))
-        ]
+        folder = project / user.workbuddy_folder
+        return [e for own in _own_folders(user) for e in check_permissions(own, folder, ("deny",))]
 
 
-def _moved_folder() -> Path | None:
-    """Give the folder that the engine reads in place of the one at home, if the user names one."""
-    moved = os.environ.get("CODEBUDDY_CONFIG_DIR")
-    return Path(moved).expanduser().resolve() if moved else None
+def _own_folders(user: Places) -> list[Path]:
+    """List the host's folder at home, and any that the user tells its engine to read instead."""
+    folders = [user.root / user.workbuddy_folder]
+    if moved := os.environ.get("CODEBUDDY_CONFIG_DIR"):
+        folders.append(Path(moved).expanduser().resolve())
+    return folders
 
 
 def _repair_frontmatter(draft: CopyDraft) -> None:
