@@ -4,16 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from forge.evaluation import chat
 from forge.evaluation.cases import EvalCase, EvalError
 from forge.evaluation.chat import ListedSkill, Message, NoReplyError, RequestedCall
 from forge.evaluation.endpoint import Endpoint
 from forge.skills.needs import is_manual_only
+from forge.skills.outcome import Outcome, worst
 from forge.skills.skill import Skill
-
-Outcome = Literal["pass", "fail", "blocked"]
 
 LEVEL = "behaviour"
 NOTICE = "This is Forge's prompt and not a host's, so a host's rates may differ."
@@ -112,10 +111,7 @@ class EvalResult:
 
 def overall_outcome(results: Iterable[EvalResult]) -> Outcome:
     """Give the outcome of a whole evaluation."""
-    found = {result.outcome for result in results}
-    if "fail" in found:
-        return "fail"
-    return "pass" if found == {"pass"} else "blocked"
+    return worst(result.outcome for result in results)
 
 
 _NOT_ASKED = RunFailure(

@@ -4,13 +4,10 @@ A check that could not be made is `blocked`, and is never a pass.
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from forge.probe.drivers import READING
-
-Outcome = Literal["pass", "fail", "blocked"]
+from forge.skills.outcome import Outcome, worst
 
 LEVEL = "integration"
 NOT_TESTED = ("WorkBuddy's desktop app", "a real model's behaviour")
@@ -37,7 +34,7 @@ class HostResult:
         outcomes = [check.outcome for check in self.checks]
         if self.blockers:
             outcomes.append("blocked")
-        return _worst(outcomes)
+        return worst(outcomes)
 
 
 @dataclass(frozen=True)
@@ -51,14 +48,7 @@ class SkillResult:
 
     @property
     def outcome(self) -> Outcome:
-        return _worst(host.outcome for host in self.hosts.values())
-
-
-def _worst(outcomes: Iterable[Outcome]) -> Outcome:
-    found = set(outcomes)
-    if "fail" in found:
-        return "fail"
-    return "pass" if found == {"pass"} else "blocked"
+        return worst(host.outcome for host in self.hosts.values())
 
 
 # An ordinary skill that is installed beside the one under test. Where the model is not offered
