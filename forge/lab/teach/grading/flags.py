@@ -72,8 +72,7 @@ def _about_work(grade: Grade, mark: Mark) -> Iterator[Flag]:
         yield Flag("borrowing", evidence, where)
     if result and mark.state == "not-own":
         evidence = Message(
-            "This is not the task that their id on the roster gives. The id in their work is: "
-            "{stated}",
+            "This is not the task that their own id gives. The id in their work is: {stated}",
             stated=result.report.observed.get("id") or grade.hand_in.stated_id or "-",
         )
         yield Flag("not-own", evidence, where)
